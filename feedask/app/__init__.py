@@ -1,0 +1,1 @@
+"""What the front doors do to a home: each function joins settings, store, ingest and assistant."""

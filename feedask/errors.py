@@ -1,0 +1,23 @@
+"""Failures that the user can act on. The message is one line that names the thing and the cause."""
+
+from collections.abc import Iterable
+
+
+class FeedaskError(Exception):
+    exit_code = 1
+
+
+class UsageError(FeedaskError):
+    """A wrong argument or setting."""
+
+    exit_code = 2
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest valid one, or a few to choose from."""
+    from difflib import get_close_matches
+
+    choices = list(valid)
+    if nearest := get_close_matches(word, choices, n=1, cutoff=0.5):
+        return f"did you mean '{nearest[0]}'?"
+    return "choose from " + ", ".join(choices[:12]) + (", …" if len(choices) > 12 else "")

@@ -1,0 +1,153 @@
+"""One ingest: poll the sources at once, and store each as it arrives, in a transaction of its own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+from typing import Any
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+from feedask.errors import FeedaskError
+from feedask.ingest.full_text import fetch_pages
+from feedask.ingest.http import Fetcher, FetchError, HostRestingError
+from feedask.ingest.polling import Poll, Poller
+from feedask.ingest.roster import display_name, enrol
+from feedask.ingest.saving import Saver
+from feedask.ingest.sources import Source
+from feedask.settings import Home, Settings
+from feedask.store.records import SourceState
+from feedask.store.writer import Writer
+from feedask.text.plain import iso
+
+IN_FLIGHT = 32  # Fetched or parsed but not yet stored. This bounds memory.
+FIRST_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS = 900, 86_400
+Progress = Callable[[str, int, int], None]
+Job = tuple[Source, SourceState]
+
+
+@dataclass
+class SourceResult:
+    name: str
+    status: str  # ok, not_modified, skipped or error
+    entries: int = 0
+    new: int = 0
+    error: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    new: int = 0
+    updated: int = 0
+    duplicates: int = 0
+    failed: int = 0
+    pages: int = 0
+    unembedded: int = 0
+    sources: list[SourceResult] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        if not self.failed:
+            return 0
+        return 3 if any(result.status in ("ok", "not_modified") for result in self.sources) else 1
+
+
+def backoff_seconds(failures: int, status: int | None) -> int:
+    """One failure may be a bad minute, and costs no poll, unless the server said that it is overloaded."""
+    doublings = failures - (1 if status == 503 else 2)
+    return 0 if doublings < 0 else min(FIRST_BACKOFF_SECONDS << min(doublings, 10), MAX_BACKOFF_SECONDS)
+
+
+class Ingest:
+    def __init__(self, home: Home, settings: Settings, writer: Writer, fetcher: Fetcher, now: int, force: bool) -> None:
+        self._settings, self._writer, self._fetcher, self._now, self._force = settings, writer, fetcher, now, force
+        self._poller = Poller(home.path, fetcher, settings.max_feed_mb, now, force)
+        self._counts: Counter[str] = Counter()
+
+    def run(self, sources: list[Source], progress: Progress) -> Report:
+        jobs = list(zip(sources, enrol(self._writer, sources), strict=True))
+        resting = self._writer.resting_hosts(self._now)
+        self._fetcher.resting = {} if self._force else dict(resting)
+        results = {state.id: result for source, state in jobs if (result := self._skipped(source, state))}
+        with closing(self._poller.workers), start_blocking_portal() as portal:
+            for (source, state), outcome in self._polls(portal, [job for job in jobs if job[1].id not in results]):
+                results[state.id] = self._record(source, state, outcome)
+                progress("feeds", len(results), len(jobs))
+            by_id = {state.id: source for source, state in jobs}
+            seconds = self._settings.full_text_seconds
+            pages = fetch_pages(self._writer, portal, self._fetcher, by_id, self._now, seconds, progress)
+        if self._fetcher.resting != resting:
+            with self._writer.transaction():
+                self._writer.save_resting_hosts(self._fetcher.resting)
+        ordered = [results[state.id] for _, state in jobs]
+        return Report(**self._counts, failed=sum(r.status == "error" for r in ordered), pages=pages, sources=ordered)
+
+    def _skipped(self, source: Source, state: SourceState) -> SourceResult | None:
+        retry_at = max(state.retry_at or 0, self._fetcher.resting.get(source.place, 0))
+        if self._force or not (state.gone or retry_at > self._now):
+            return None
+        when = "no longer polled, unless with --force" if state.gone else f"next try at {iso(retry_at)}"
+        return SourceResult(state.name, "skipped", error=f"{state.last_error or 'its host has asked for a pause'}; {when}")
+
+    def _polls(self, portal: BlockingPortal, jobs: list[Job]) -> Iterator[tuple[Job, Future[Poll]]]:
+        by_host = defaultdict(list)
+        for job in jobs:
+            by_host[job[0].place].append(job)
+        # Hosts take turns, so that one with many feeds does not fill every place.
+        waiting = (job for turn in zip_longest(*by_host.values()) for job in turn if job)
+        running: dict[Future[Poll], Job] = {}
+        while True:
+            for source, state in islice(waiting, IN_FLIGHT - len(running)):
+                known = self._writer.articles.contents_of(state.id)
+                running[portal.start_task_soon(self._poller.poll, source, state, known)] = source, state
+            if not running:
+                return
+            done = wait(running, return_when=FIRST_COMPLETED).done
+            first = next(future for future in running if future in done)
+            yield running.pop(first), first
+
+    def _record(self, source: Source, state: SourceState, outcome: Future[Poll]) -> SourceResult:
+        error = outcome.exception()
+        with self._writer.transaction():
+            if isinstance(error, HostRestingError):
+                result = SourceResult(state.name, "skipped", error=str(error))
+            elif error:
+                result = self._record_failure(source, state, error)
+            else:
+                result = self._record_success(source, state, outcome.result())
+            detail = result.error or "; ".join(result.warnings[:3]) or None
+            self._writer.log(state.id, self._now, result.status, detail, result.entries, result.new)
+        return result
+
+    def _record_failure(self, source: Source, state: SourceState, error: BaseException) -> SourceResult:
+        # Whatever one feed provokes must not stop the others. A foreign error's own text might hold the address.
+        cause = str(error) if isinstance(error, FeedaskError) else f"unexpected {type(error).__name__} while reading it"
+        status = error.status if isinstance(error, FetchError) else None
+        retry_at = self._fetcher.resting.get(source.place) or self._now + backoff_seconds(state.failures + 1, status)
+        self._writer.update_source(
+            state.id,
+            last_error=cause,
+            failures=state.failures + 1,
+            gone=status == 410,
+            retry_at=retry_at if source.url else None,
+            moved_to=None,  # The configured address may know better by now.
+        )
+        return SourceResult(state.name, "error", error=cause)
+
+    def _record_success(self, source: Source, state: SourceState, poll: Poll) -> SourceResult:
+        fields: dict[str, Any] = {"last_success": self._now, "failures": 0, "gone": False, "last_error": None, "retry_at": None}
+        result = SourceResult(state.name, "not_modified")
+        if feed := poll.feed:
+            name = display_name(source, feed.title)
+            self._writer.update_source(state.id, name=name, title=feed.title, language=feed.language)
+            saver = Saver(self._writer, state.id, self._now)
+            counts = saver.save_folder(feed.entries) if poll.is_folder else saver.save_feed(feed.entries)
+            self._counts += counts
+            result = SourceResult(name, "ok", feed.held, counts["new"], warnings=feed.refused)
+            if saver.found_news:
+                fields["last_new"] = self._now
+        self._writer.update_source(state.id, **fields, **poll.state)
+        return result

@@ -1,0 +1,116 @@
+"""Bring the store in line with one parsed feed or folder. The caller holds the transaction."""
+
+from collections import Counter
+from typing import Any
+
+from feedask.ingest.dedup import Matcher, without_repeats
+from feedask.ingest.entries import Entry
+from feedask.store.records import Sighting
+from feedask.store.writer import Writer
+
+
+class Saver:
+    def __init__(self, writer: Writer, source_id: int, now: int) -> None:
+        self._writer = writer
+        self._articles = writer.articles
+        self._library = writer.view()
+        self._source_id = source_id
+        self._now = now
+        self._counts: Counter[str] = Counter()
+        self.found_news = False  # Whether the source brought anything that it had not brought before.
+
+    def save_feed(self, entries: list[Entry]) -> Counter[str]:
+        """Counts `new`, `updated` and `duplicates`."""
+        distinct = without_repeats(entries)
+        self._counts["duplicates"] = len(entries) - len(distinct)
+        keys = [entry.keys for entry in distinct]
+        stored = self._articles.sightings(self._source_id, keys)
+        if self._adopt_predecessor(stored, len(distinct)):
+            stored = self._articles.sightings(self._source_id, keys)
+        matcher = Matcher(distinct, stored, self._library.text_of)
+        paired = matcher.pair(self._source_id)
+        taken = {old.article_id for old in paired.values()}
+        others = {old.source_id for old in stored} - {self._source_id}
+        for n, entry in enumerate(distinct):
+            if n in paired:
+                self._refresh(entry, paired[n])
+            elif copy := matcher.elsewhere(entry, others, taken):
+                taken.add(copy.article_id)
+                self.found_news = True
+                self._counts["duplicates"] += 1
+                self._articles.save_sighting(None, self._source_id, copy.article_id, entry.keys)
+                self._take_over_if_fuller(entry, copy)
+            else:
+                article_id = self._add(entry)
+                if (namesake := matcher.namesake(entry)) and namesake.source_id in others:
+                    self._articles.join_story(article_id, namesake.article_id)
+        return self._counts
+
+    def save_folder(self, entries: list[Entry]) -> Counter[str]:
+        """A note is its path, and goes when its file does. It has no link key, so that no feed's entry merges into it."""
+        stored = {old.guid: old for old in self._articles.sightings_of(self._source_id)}
+        for entry in entries:
+            entry.keys = (entry.keys[0], None, ~entry.keys[2])
+            if not (old := stored.pop(entry.keys[0], None)):
+                self._add(entry)
+            elif (old.content, old.url, old.published_at) != (entry.keys[2], entry.url, entry.published_at):
+                self._counts["updated"] += 1
+                self._articles.update(old.article_id, self._fields(entry), entry.body)
+                self._articles.save_sighting(old.id, self._source_id, old.article_id, entry.keys)
+        for old in stored.values():
+            self._articles.forget(old)
+        return self._counts
+
+    def _adopt_predecessor(self, stored: list[Sighting], count: int) -> bool:
+        """A new source with the entries of one that is no longer listed is that source, renamed and moved at once."""
+        sources = self._library.sources
+        own = sources[self._source_id]
+        shared = Counter(old.source_id for old in stored if not sources[old.source_id].listed)
+        for old_id, common in shared.most_common(1):
+            if not own.last_success and (common * 2 >= count or sources[old_id].title == own.title):
+                self._writer.merge_source(old_id, self._source_id)
+                return True
+        return False
+
+    def _add(self, entry: Entry) -> int:
+        self._counts["new"] += 1
+        self.found_news = True
+        article_id = self._articles.add(self._fields(entry) | {"fetched_at": self._now}, entry.body)
+        self._articles.save_sighting(None, self._source_id, article_id, entry.keys)
+        return article_id
+
+    def _refresh(self, entry: Entry, old: Sighting) -> None:
+        if entry.keys != (old.guid, old.link, old.content):
+            self._articles.save_sighting(old.id, self._source_id, old.article_id, entry.keys)
+        is_owner = old.owner_id == self._source_id
+        if old.content != entry.keys[2]:
+            self._counts["updated"] += 1
+            self._edit(entry, old, is_owner)
+        elif is_owner and entry.url and entry.keys[1] != old.link:
+            self._articles.update(old.article_id, {"url": entry.url})
+        if old.published_at is None and entry.published_at is not None:
+            self._articles.update(old.article_id, {"published_at": entry.published_at})
+
+    def _edit(self, entry: Entry, old: Sighting, is_owner: bool) -> None:
+        stored = self._library.text_of(old.article_id)
+        is_worse = len(entry.text) < len(stored) and (old.from_page or (entry.teaser and len(entry.text) < len(stored) / 2))
+        if is_worse and is_owner:
+            retitled = Entry(entry.guid, entry.url, entry.title, entry.author, entry.summary, stored, None)
+            self._articles.update(old.article_id, {"title": entry.title, "summary": entry.summary}, retitled.body)
+        elif is_owner or (not is_worse and len(entry.text) >= len(stored) * 0.9):
+            self._replace(entry, old)
+
+    def _take_over_if_fuller(self, entry: Entry, old: Sighting) -> None:
+        if old.content != entry.keys[2] and len(entry.text) > len(self._library.text_of(old.article_id)):
+            self._replace(entry, old)
+        elif old.published_at is None:
+            self._articles.update(old.article_id, {"published_at": entry.published_at})
+
+    def _replace(self, entry: Entry, old: Sighting) -> None:
+        # The first date stays, because some feeds renew every date on each build.
+        kept = {"published_at": old.published_at or entry.published_at, "url": entry.url or old.url}
+        self._articles.update(old.article_id, self._fields(entry) | kept | {"from_page": False}, entry.body)
+
+    def _fields(self, entry: Entry) -> dict[str, Any]:
+        names = ("url", "title", "author", "summary", "published_at", "teaser")
+        return {name: getattr(entry, name) for name in names} | {"source_id": self._source_id}

@@ -1,0 +1,59 @@
+"""The crontab line that keeps one home fresh."""
+
+import hashlib
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from crontab import CronTab
+
+from feedask.errors import FeedaskError, UsageError
+
+
+def cron_line(home: Path, minutes: int) -> str:
+    """Cron has hardly any PATH, so the paths are absolute. The start minute differs by home, to spare the publishers."""
+    if "\n" in str(home):
+        raise UsageError("cron cannot use a home with a line break in its path")
+    mark = _mark(home)
+    minute = int(mark[-4:], 16) % min(minutes, 60)
+    if minutes in (5, 10, 15, 20, 30):
+        when = f"{minute}-59/{minutes} * * * *"
+    elif minutes % 60 == 0 and minutes and 1440 % minutes == 0:
+        when = f"{minute} {','.join(map(str, range(0, 24, minutes // 60))) if minutes > 60 else '*'} * * *"
+    else:
+        raise UsageError("--every must be 5, 10, 15, 20 or 30 minutes, or whole hours that divide a day (60, 120, … 1440)")
+    command = shlex.join([sys.executable, "-P", "-m", "feedask", "--home", str(home), "ingest"])
+    command = command.replace("%", r"\%")  # To cron, a bare % is a line break.
+    return f"{when} {command} # {mark}"
+
+
+def set_schedule(home: Path, line: str | None) -> bool:
+    """Put `line` in place of this home's line, or with None just remove it. Says whether there was one."""
+    if not shutil.which("crontab"):
+        raise FeedaskError("there is no crontab command here; give the line from `feedask schedule` to your own scheduler")
+    try:
+        table = _VerbatimTab(user=True)
+        before = "\n".join(table.lines).splitlines()
+        others = [each for each in before if not each.endswith(f"# {_mark(home)}")]
+        table.lines.clear()
+        table.lines.extend([*others, line] if line else others)
+        if table.lines != before:
+            table.write()
+    except OSError as error:
+        raise FeedaskError(f"cannot change the crontab: {error}") from error
+    return others != before
+
+
+class _VerbatimTab(CronTab):  # type: ignore[misc]
+    """CronTab respells the lines that it parses, and drops variables set after the last job. This keeps them as text."""
+
+    def append(self, item: object, line: str = "", **_: object) -> None:
+        self.lines.append(line)
+
+    def render(self, **_: object) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
+
+
+def _mark(home: Path) -> str:
+    return f"feedask-{hashlib.sha256(bytes(home)).hexdigest()[:8]}"

@@ -1,0 +1,74 @@
+"""Run the embedder and the reranker."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from feedask.errors import FeedaskError
+from feedask.semantic.catalog import EMBEDDER, RERANKER, are_installed, cached
+
+START, END = 0, 2
+EMBEDDER_TOKENS = 128  # What it was trained on.
+QUESTION_TOKENS, PASSAGE_TOKENS = 96, 320
+BATCH_TOKENS = 512  # Small batches stay in the processor's cache, and keep every core busy to the end.
+CORES = min(os.cpu_count() or 1, 8)
+
+
+class Models:
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(CORES)
+        options = {"compute_type": "int8", "inter_threads": CORES, "intra_threads": 1}
+        loading = [self._pool.submit(ctranslate2.Encoder, str(cached(name)), **options) for name in (EMBEDDER, RERANKER)]
+        # Both models have XLM-R's vocabulary, and a second tokenizer would cost 300 MB.
+        self._tokenizer = Tokenizer.from_file(str(cached(RERANKER) / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._embedder, self._reranker = (future.result() for future in loading)
+        self._head = np.load(cached(RERANKER) / "head.npy")
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each text."""
+        inputs = [[START, *ids[: EMBEDDER_TOKENS - 2], END] for ids in self._tokens(texts)]
+        means = {
+            n: np.asarray(output.last_hidden_state)[row, : len(inputs[n])].mean(axis=0)
+            for batch, output in self._run(self._embedder, inputs)
+            for row, n in enumerate(batch)
+        }
+        vectors = np.stack([means[n] for n in range(len(inputs))])
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
+
+    def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
+        """How well each text answers the question, from about -10 to 11."""
+        asked, *others = self._tokens([question, *texts])
+        inputs = [[START, *asked[:QUESTION_TOKENS], END, END, *ids[:PASSAGE_TOKENS], END] for ids in others]
+        scores = np.zeros(len(inputs))
+        for batch, output in self._run(self._reranker, inputs):
+            scores[batch] = np.asarray(output.pooler_output) @ self._head[:-1] + self._head[-1]
+        return list(map(float, scores))
+
+    def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        return [self._tokenizer.encode(" ".join(text.split()), add_special_tokens=False).ids for text in texts]
+
+    def _run(self, encoder: Any, inputs: list[list[int]]) -> Iterator[tuple[list[int], Any]]:
+        """Inputs of like length go together, so that little is spent on padding."""
+        batches: list[list[int]] = []
+        for n in sorted(range(len(inputs)), key=lambda n: -len(inputs[n])):
+            if not batches or (len(batches[-1]) + 1) * len(inputs[batches[-1][0]]) > BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(n)
+        outputs = self._pool.map(lambda batch: encoder.forward_batch([inputs[n] for n in batch]), batches)
+        return zip(batches, outputs, strict=True)
+
+
+@cache
+def load_models() -> Models:
+    if not are_installed():
+        raise FeedaskError("semantic mode is on but its models are missing; run `feedask semantic on` (or `off`)")
+    return Models()

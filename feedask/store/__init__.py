@@ -1,0 +1,1 @@
+"""The SQLite files. All SQL is here."""

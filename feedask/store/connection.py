@@ -1,0 +1,99 @@
+"""Open a database, refusing one that is foreign or newer. Reading needs plain sqlite3 only, which starts fast."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from feedask.errors import FeedaskError
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+StoreFailure = sqlite3.Error
+BUSY_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    application_id: int
+    version: int
+
+
+ARTICLES = Format("articles", 0x46_41_53_4B, 1)
+HISTORY = Format("history", 0x46_41_53_48, 1)
+
+
+class EmptyStoreError(FeedaskError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"no articles are stored in {path} yet; run `feedask ingest`")
+
+
+def open_to_read(path: Path, kind: Format) -> sqlite3.Connection | None:
+    """A connection that cannot write, or None where nothing has been stored."""
+    if not path.exists():
+        return None
+    with naming_failures(path):
+        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
+        version = _checked_version(connection, path, kind)
+    if version == 0:
+        connection.close()
+        return None
+    if version < kind.version:
+        with open_to_write(path, kind):  # Migrates it.
+            pass
+    return connection
+
+
+@contextmanager
+def open_to_write(path: Path, kind: Format) -> Iterator["Database"]:
+    from sqlite_utils import Database
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with naming_failures(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        database = Database(connection, execute_plugins=False)
+        if _checked_version(connection, path, kind) < kind.version:
+            from feedask.store.schema import migrate
+
+            migrate(database, path, kind)
+        # With WAL, NORMAL cannot corrupt the file; a power cut may undo the last commits, which the next run repeats.
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
+        yield database
+
+
+def _checked_version(connection: sqlite3.Connection, path: Path, kind: Format) -> int:
+    application, version, tables = connection.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != kind.application_id and (application or tables):
+        raise FeedaskError(f"{path} is not a feedask database; move it away or choose another home")
+    if version > kind.version:
+        raise FeedaskError(f"{path} has format {version}, newer than this feedask's {kind.version}; upgrade feedask")
+    return int(version)
+
+
+@contextmanager
+def naming_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise FeedaskError(f"cannot use {path}: {error}") from error
+
+
+def copy_database(path: Path, kind: Format, target: Path) -> None:
+    """Write a consistent copy, even while another process writes."""
+    if connection := open_to_read(path, kind):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with naming_failures(target), closing(connection), closing(sqlite3.connect(target)) as copy:
+            connection.backup(copy)
+
+
+def find_damage(path: Path, kind: Format) -> str | None:
+    if not (connection := open_to_read(path, kind)):
+        return None
+    with naming_failures(path), closing(connection):
+        verdict: str = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+    return None if verdict == "ok" else verdict

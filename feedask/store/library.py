@@ -1,0 +1,171 @@
+"""Read the articles database."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from feedask.store.connection import ARTICLES, EmptyStoreError, naming_failures, open_to_read
+from feedask.store.records import Article, Filter, Passage, SourceState
+from feedask.text.terms import is_cjk
+
+_ARTICLE = """a.id, coalesce(a.story_id, a.id), a.url, a.title, a.author, a.summary, a.published_at, a.fetched_at,
+    a.teaser, a.source_id, (SELECT group_concat(source_id) FROM entries WHERE article_id = a.id)"""
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+MAX_ID = 2**63 - 1
+
+
+class Library:
+    """One read-only view of the store. It remembers counts, so open a new one for each request."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self._connection = connection
+        self._frequencies: dict[str, int] = {}
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        connection = open_to_read(path, ARTICLES)
+        if not connection:
+            raise EmptyStoreError(path)
+        return cls(path, connection)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        with naming_failures(self.path):
+            return self._connection.execute(sql, values).fetchall()
+
+    def interrupt(self) -> None:
+        self._connection.interrupt()
+
+    def require_articles(self) -> None:
+        if not self.rows("SELECT 1 FROM articles LIMIT 1"):
+            raise EmptyStoreError(self.path)
+
+    @cached_property
+    def sources(self) -> dict[int, SourceState]:
+        states = (SourceState(*row) for row in self.rows(f"SELECT {', '.join(SourceState._fields)} FROM sources"))
+        return {state.id: state._replace(tags=json.loads(str(state.tags))) for state in states}
+
+    @cached_property
+    def passage_count(self) -> int:
+        return int(self.rows("SELECT count(*) FROM passages")[0][0])
+
+    def frequency(self, term: str) -> int:
+        """How many passages hold the term."""
+        if term not in self._frequencies:
+            last = term + "\U0010ffff" if _is_prefix(term) else term
+            found = self.rows("SELECT total(doc) FROM vocabulary WHERE term >= ? AND term <= ?", term, last)
+            self._frequencies[term] = min(int(found[0][0]), self.passage_count)
+        return self._frequencies[term]
+
+    def rarity(self, term: str) -> float:
+        """Inverse document frequency, scaled so that a term found nowhere has 1 whatever the store's size."""
+        return math.log((self.passage_count + 1) / (self.frequency(term) + 0.5)) / math.log(2 * self.passage_count + 2)
+
+    def match(self, terms: Iterable[str], within: Filter, limit: int) -> dict[int, float]:
+        """The BM25 scores of the best passages with any of the terms, by passage id."""
+        query = " OR ".join('"' + term.replace('"', '""') + '"' + "*" * _is_prefix(term) for term in terms)
+        if not query:
+            return {}
+        condition, values = _where(within)
+        joins = """CROSS JOIN passages p INDEXED BY passage_owners ON p.id = keywords.rowid
+            CROSS JOIN articles a ON a.id = p.article_id"""
+        sql = f"""SELECT keywords.rowid, -bm25(keywords) AS score FROM keywords {joins if values else ""}
+            WHERE keywords MATCH ? AND {condition} ORDER BY score DESC LIMIT ?"""
+        return dict(self.rows(sql, query, *values, limit))
+
+    def passage_ids(self, within: Filter) -> list[int]:
+        condition, values = _where(within)
+        sql = f"SELECT p.id FROM articles a CROSS JOIN passages p ON p.article_id = a.id WHERE {condition}"
+        return [row[0] for row in self.rows(sql, *values)]
+
+    def passages(self, ids: Iterable[int]) -> list[Passage]:
+        return self._passages(f"p.id {IN_LIST}", json.dumps(list(ids)))
+
+    def passages_of(self, article_id: int) -> list[Passage]:
+        return self._passages("p.article_id = ?", article_id) if 0 < article_id <= MAX_ID else []
+
+    def _passages(self, condition: str, value: object) -> list[Passage]:
+        sql = f"""SELECT p.id, p.heading, p.text, {_ARTICLE} FROM passages p JOIN articles a ON a.id = p.article_id
+            WHERE {condition} ORDER BY p.id"""
+        return [Passage(row[0], row[1], row[2], self._article(row[3:])) for row in self.rows(sql, value)]
+
+    def text_of(self, article_id: int) -> str:
+        return "".join(row[0] for row in self.rows("SELECT text FROM passages WHERE article_id = ? ORDER BY id", article_id))
+
+    def recent(self, within: Filter, limit: int = -1) -> list[Article]:
+        """Newest first. SQLite sorts NULL lowest, which puts the undated last."""
+        condition, values = _where(within)
+        order = "ORDER BY a.published_at DESC, a.fetched_at DESC LIMIT ?"
+        return self._articles(f"{condition} {order}", *values, min(limit, MAX_ID))
+
+    def arrived_after(self, article_id: int, within: Filter) -> list[Article]:
+        condition, values = _where(within)
+        return self._articles(f"a.id > ? AND {condition} ORDER BY a.id", article_id, *values)
+
+    def all_articles(self) -> Iterator[Article]:
+        last = 0
+        while batch := self._articles("a.id > ? ORDER BY a.id LIMIT 500", last):
+            yield from batch
+            last = batch[-1].id
+
+    def _articles(self, tail: str, *values: object) -> list[Article]:
+        return [self._article(row) for row in self.rows(f"SELECT {_ARTICLE} FROM articles a WHERE {tail}", *values)]
+
+    def _article(self, row: Sequence[Any]) -> Article:
+        *own, teaser, owner, carriers = row
+        ids = [owner, *map(int, (carriers or str(owner)).split(","))]
+        if not self.sources.keys() >= set(ids):  # An ingest has added a source meanwhile.
+            del self.sources
+        names = {source_id: self.sources[source_id].name for source_id in ids}
+        return Article._make((*own, bool(teaser), names[owner], names))
+
+    def count_undated(self, source_ids: tuple[int, ...] | None) -> int:
+        condition, values = _where(Filter(source_ids=source_ids))
+        return int(self.rows(f"SELECT count(*) FROM articles a WHERE published_at IS NULL AND {condition}", *values)[0][0])
+
+    def last_article_id(self) -> int:
+        return int(self.rows("SELECT coalesce(max(id), 0) FROM articles")[0][0])
+
+    def article_counts(self) -> tuple[int, dict[int, int]]:
+        """How many articles there are in all, and for each source."""
+        each = dict(self.rows("SELECT source_id, count(*) FROM entries GROUP BY source_id"))
+        return self.rows("SELECT count(*) FROM articles")[0][0], each
+
+    def publish_times(self, since: int) -> list[int]:
+        return [row[0] for row in self.rows("SELECT published_at FROM articles WHERE published_at >= ?", since)]
+
+    def last_publish_times(self, source_id: int, count: int) -> list[int]:
+        """The dates of the entries that a source brought last, newest first."""
+        sql = """SELECT published_at FROM articles WHERE published_at IS NOT NULL AND id IN
+            (SELECT id FROM articles WHERE source_id = ? ORDER BY id DESC LIMIT ?) ORDER BY 1 DESC"""
+        return [row[0] for row in self.rows(sql, source_id, count)]
+
+    def fetch_log(self, limit: int) -> list[tuple[int, str, str, int, int, str | None]]:
+        sql = """SELECT at, name, status, entries, new, detail FROM fetch_log JOIN sources s ON s.id = source_id
+            ORDER BY fetch_log.id DESC LIMIT ?"""
+        return self.rows(sql, limit)
+
+
+def _is_prefix(term: str) -> bool:
+    return len(term) == 1 and is_cjk(term)
+
+
+def _where(within: Filter) -> tuple[str, list[object]]:
+    sources = None if within.source_ids is None else json.dumps(within.source_ids)
+    limits = {
+        "a.published_at >= ?": within.since,
+        "a.published_at < ?": within.until,
+        f"EXISTS (SELECT 1 FROM entries e WHERE e.article_id = a.id AND +e.source_id {IN_LIST})": sources,
+    }
+    used = {condition: value for condition, value in limits.items() if value is not None}
+    return " AND ".join(used) or "1", list(used.values())

@@ -1,0 +1,69 @@
+"""Cut an article into passages. Joined together again, they are the article's text to the letter."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from feedask.text.sentences import sentence_spans
+from feedask.text.terms import terms
+
+MAX_PASSAGE_BYTES = 1300
+MAX_HEADING_LENGTH = 120
+SHORT_SECTION_BYTES = 60  # A heading with less than this above it does not start a new passage.
+_HEADING = re.compile(r"(#{1,6}) +(.+)")
+
+
+class Cut(NamedTuple):
+    heading: str
+    text: str
+
+
+def cut_passages(text: str) -> list[Cut]:
+    """Break at headings, else at paragraphs, else at sentences. An empty text gives one empty passage."""
+    cuts: list[Cut] = []
+    path: dict[int, str] = {}
+    pieces: list[str] = []
+    size, in_code = 0, False
+
+    def close() -> None:
+        nonlocal size
+        cuts.append(Cut(" > ".join(path.values()), "".join(pieces)))
+        pieces.clear()
+        size = 0
+
+    for line in re.findall(r"[^\n]+\n*|\n+", text):
+        in_code ^= line.startswith("```")
+        if not in_code and (heading := _HEADING.match(line)):
+            if size > SHORT_SECTION_BYTES:
+                close()
+            path = {level: name for level, name in path.items() if level < len(heading[1])}
+            path[len(heading[1])] = heading[2].strip()[:MAX_HEADING_LENGTH]
+        for piece in _fitting_pieces(line):
+            length = len(piece.encode())
+            if size + length > MAX_PASSAGE_BYTES:
+                close()
+            pieces.append(piece)
+            size += length
+    if pieces or not cuts:
+        close()
+    return cuts
+
+
+def _fitting_pieces(line: str) -> Iterator[str]:
+    if len(line.encode()) <= MAX_PASSAGE_BYTES:
+        yield line
+        return
+    starts = [start for start, _ in sentence_spans(line)][1:]
+    for start, end in zip([0, *starts], [*starts, len(line)], strict=True):
+        while start < end:
+            piece = line[start : min(end, start + MAX_PASSAGE_BYTES)].encode()[:MAX_PASSAGE_BYTES].decode(errors="ignore")
+            if start + len(piece) < end:
+                piece = piece[: max(map(piece.rfind, " ，；、")) + 1] or piece
+            yield piece
+            start += len(piece)
+
+
+def index_rows(title: str, cuts: list[Cut]) -> list[tuple[str, str]]:
+    """What the keyword index takes for each passage: the terms of its title and headings, and those of its text."""
+    context = {heading: " ".join(terms(f"{title} {heading}", for_index=True)) for heading in {c.heading for c in cuts}}
+    return [(context[cut.heading], " ".join(terms(cut.text, for_index=True))) for cut in cuts]

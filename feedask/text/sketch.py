@@ -1,0 +1,29 @@
+"""MinHash over an article's clauses: a few numbers by which near-identical copies find each other."""
+
+import re
+import struct
+from operator import eq
+from zlib import crc32
+
+BANDS, BAND_BYTES = 5, 12
+MIN_CLAUSES = 3
+NEAR_IDENTICAL = 0.6
+_MASKS = [crc32(bytes([n])) for n in range(BANDS * BAND_BYTES // 4)]
+_CLAUSE = re.compile(r"[^.,;:!?\n。，；：！？\d]{8,}")  # Digits are left out: copies may differ in a figure.
+
+
+def sketch(text: str) -> bytes:
+    """Empty for a text that is too short to judge."""
+    hashes = {crc32(clause.strip().encode()) for clause in _CLAUSE.findall(text, 0, 20_000)}
+    if len(hashes) < MIN_CLAUSES:
+        return b""
+    return struct.pack(f"<{len(_MASKS)}I", *(min(map(mask.__xor__, hashes)) for mask in _MASKS))
+
+
+def bands(sketched: bytes) -> list[int]:
+    """Lookup keys. Near-identical texts very likely share one."""
+    return [crc32(sketched[n : n + BAND_BYTES]) for n in range(0, len(sketched), BAND_BYTES)]
+
+
+def are_near_identical(one: bytes, other: bytes) -> bool:
+    return sum(map(eq, memoryview(one).cast("I"), memoryview(other).cast("I"))) >= NEAR_IDENTICAL * len(_MASKS)

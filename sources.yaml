@@ -1,0 +1,1 @@
+feedask/sources.yaml
