@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 class FeedaskError(Exception):
     exit_code = 1
+    status = "error"
 
 
 class UsageError(FeedaskError):
@@ -13,11 +14,11 @@ class UsageError(FeedaskError):
     exit_code = 2
 
 
-def suggestion(word: str, valid: Iterable[str]) -> str:
+def suggestion(word: str, valid: Iterable[str], cutoff: float = 0.5) -> str:
     """The end of a message about an unknown word: the nearest valid one, or a few to choose from."""
     from difflib import get_close_matches
 
     choices = list(valid)
-    if nearest := get_close_matches(word, choices, n=1, cutoff=0.5):
+    if nearest := get_close_matches(word, choices, n=1, cutoff=cutoff):
         return f"did you mean '{nearest[0]}'?"
     return "choose from " + ", ".join(choices[:12]) + (", …" if len(choices) > 12 else "")

@@ -3,7 +3,7 @@
 import math
 import os
 from dataclasses import dataclass, field, fields, replace
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Any, get_args
 
@@ -67,6 +67,9 @@ class Settings:
 
         return tzlocal()
 
+    def now(self) -> datetime:
+        return datetime.now(self.zone)
+
 
 def _convert(key: str, kind: Any, value: Any) -> Any:
     if key == "extra_body":
@@ -94,7 +97,6 @@ def _convert(key: str, kind: Any, value: Any) -> Any:
 
 
 def find_zone(name: str, origin: str) -> tzinfo:
-    from datetime import datetime
     from zoneinfo import ZoneInfo, available_timezones
 
     try:

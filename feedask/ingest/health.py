@@ -20,6 +20,7 @@ class SourceHealth:
     place: str
     tags: list[str]
     state: str  # ok, new, quiet, failing, gone or removed
+    id: int | None = None
     articles: int = 0
     last_success: int | None = None
     last_new: int | None = None
@@ -32,7 +33,7 @@ def check_sources(sources: list[Source], library: Library | None, now: int) -> l
     """The listed sources in order, then those that were removed but still have articles."""
     if not library:
         return list(map(_not_polled, sources))
-    counts = library.article_counts()[1]
+    counts = library.counts_by_source()
 
     def health(state: SourceState, source: Source | None) -> SourceHealth:
         return SourceHealth(
@@ -41,6 +42,7 @@ def check_sources(sources: list[Source], library: Library | None, now: int) -> l
             place=state.host,
             tags=list(source.tags) if source else state.tags,
             state=_verdict(state, library, now) if source else "removed",
+            id=state.id,
             articles=counts.get(state.id, 0),
             last_success=state.last_success,
             last_new=state.last_new,

@@ -20,7 +20,7 @@ from feedask import __version__
 from feedask.errors import FeedaskError
 from feedask.ingest.guard import Resolver, is_public, looks_public, system_resolver
 from feedask.ingest.links import host_of
-from feedask.text.dates import parse_date
+from feedask.text.dates import seconds_to_wait
 
 AGENT_NAME = "feedask"
 USER_AGENT = f"{AGENT_NAME}/{__version__} (personal feed reader)"
@@ -164,19 +164,12 @@ class Fetcher:
         if 200 <= status < 300 or (status == 304 and is_conditional):
             return
         if status == 429 or (status == 503 and "retry-after" in headers):
-            self.resting[host_of(str(url))] = self._retry_at(headers.get("retry-after", ""))
+            wait = seconds_to_wait(headers.get("retry-after", ""), self._clock())
+            self.resting[host_of(str(url))] = int(self._clock() + (DEFAULT_REST_SECONDS if wait is None else min(wait, MAX_REST_SECONDS)))
         cause = _STATUS_CAUSES.get(status, "server error" if status >= 500 else "unexpected reply")
         if headers.get("cf-mitigated") == "challenge":
             cause = "blocked by a Cloudflare browser check"
         raise FetchError(f"{cause} (HTTP {status})", status)
-
-    def _retry_at(self, retry_after: str) -> int:
-        now = int(self._clock())
-        if retry_after.strip().isdecimal():
-            wait = float(retry_after)
-        else:
-            wait = moment.timestamp() - now if (moment := parse_date(retry_after)) else DEFAULT_REST_SECONDS
-        return now + int(min(wait, MAX_REST_SECONDS))
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:

@@ -4,6 +4,7 @@ import html
 import io
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any, NamedTuple
@@ -86,7 +87,8 @@ def _xml_channel(text: str, origin: Origin) -> _Channel:
     if parsed.bozo and not parsed.entries and not re.search(r"</(?:rss|feed|rdf:RDF)>", text[-500:]):
         raise FeedaskError("the feed is cut off before its first entry")
     head = parsed.feed
-    return _Channel(_xml_text(head, "title"), head.get("link", ""), head.get("language") or "", list(map(_xml_item, parsed.entries)))
+    site = next((link["href"] for link in head.get("links", []) if is_web_link(link.get("href"))), head.get("id", ""))
+    return _Channel(_xml_text(head, "title"), site, head.get("language") or "", list(map(_xml_item, parsed.entries)))
 
 
 def _repair_references(run: re.Match[str]) -> str:
@@ -157,10 +159,11 @@ class _Cleaner:
         self.origin = origin
         self.secrets = secrets_in(origin.url)
         self.base = public_base(origin.url) if origin.url else article_link(channel.site, "", [])
-        sample = " ".join(item.title.value or item.summary.value[:200] for item in channel.items[:20])
-        seen, declared = language_of(sample), channel.language[:2].lower()
-        # Many Chinese blogs declare English, so the script decides where it can.
-        self.language = declared if seen == "en" and declared.isalpha() else seen
+        samples = (re.sub("<[^>]*>?", " ", f"{item.title.value} {item.summary.value[:1000]}") for item in channel.items[:20])
+        seen = Counter(map(language_of, samples)).most_common(1)
+        language, declared = seen[0][0] if seen else "en", channel.language[:2].lower()
+        # Many feeds declare the wrong language, so the script decides where it can.
+        self.language = declared if language == "en" and declared.isalpha() and declared != "zh" else language
 
     def feed(self) -> Feed:
         feed = Feed(self._title(self.channel.title), self.language, [], len(self.channel.items))
@@ -181,7 +184,7 @@ class _Cleaner:
         url = self._unsecret(article_link(item.link, self.base, self.secrets))
         title, size = self._title(item.title), len(text.encode())
         # An untitled short post is whole, and so is a short one that the feed gives as its content.
-        is_short = size < TEASER_BYTES and bool(title) and not any(part.value for part in item.contents)
+        is_short = size < TEASER_BYTES and bool(title) and not any(part.value and part.is_html for part in item.contents)
         is_cut_off = size < CUT_OFF_BYTES and bool(_CUT_OFF.search(text[-160:]))
         teaser = bool(url) and not item.is_media and (is_short or is_cut_off or not text)
         author = shorten(one_line(item.author), MAX_TITLE_LENGTH)

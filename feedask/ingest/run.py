@@ -46,6 +46,7 @@ class Report:
     failed: int = 0
     pages: int = 0
     unembedded: int = 0
+    warnings: list[str] = field(default_factory=list)
     sources: list[SourceResult] = field(default_factory=list)
 
     @property

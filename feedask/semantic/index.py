@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feedask.semantic.catalog import EMBEDDER
-from feedask.semantic.models import load_models
+from feedask.semantic.models import MODELS
 from feedask.store import vectors
 from feedask.store.library import Library
 from feedask.store.records import Filter, Passage
@@ -33,7 +33,7 @@ def embed_backlog(writer: Writer, seconds: float, progress: Callable[[int, int],
             return len(backlog) - done
         progress(done, len(backlog))
         windows = {p.id: _windows(p) for p in library.passages(backlog[done : done + BATCH_PASSAGES])}
-        embedded = load_models().embed([window for each in windows.values() for window in each])
+        embedded = MODELS.embed([window for each in windows.values() for window in each])
         rows = iter(np.clip(np.rint(embedded * SCALE), -127, 127).astype(np.int8))
         with writer.transaction():
             blobs = [(id_, b"".join(next(rows).tobytes() for _ in each)) for id_, each in windows.items()]

@@ -1,15 +1,13 @@
 """Run the embedder and the reranker."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
-import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from feedask.errors import FeedaskError
 from feedask.semantic.catalog import EMBEDDER, RERANKER, are_installed, cached
@@ -21,24 +19,43 @@ BATCH_TOKENS = 512  # Small batches stay in the processor's cache, and keep ever
 CORES = min(os.cpu_count() or 1, 8)
 
 
-class Models:
+class _Loaded:
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(CORES)
+        if not are_installed():
+            raise FeedaskError("semantic mode is on but its models are missing; run `feedask semantic on` (or `off`)")
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        self.pool = ThreadPoolExecutor(CORES)
         options = {"compute_type": "int8", "inter_threads": CORES, "intra_threads": 1}
-        loading = [self._pool.submit(ctranslate2.Encoder, str(cached(name)), **options) for name in (EMBEDDER, RERANKER)]
+        loading = [self.pool.submit(ctranslate2.Encoder, str(cached(name)), **options) for name in (EMBEDDER, RERANKER)]
         # Both models have XLM-R's vocabulary, and a second tokenizer would cost 300 MB.
-        self._tokenizer = Tokenizer.from_file(str(cached(RERANKER) / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._embedder, self._reranker = (future.result() for future in loading)
-        self._head = np.load(cached(RERANKER) / "head.npy")
+        self.tokenizer = Tokenizer.from_file(str(cached(RERANKER) / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.embedder, self.reranker = (future.result() for future in loading)
+        self.head = np.load(cached(RERANKER) / "head.npy")
+
+
+class Models:
+    """Loads on first use, so that a command that needs no model stays quick."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._parts: _Loaded | None = None
+
+    @property
+    def _loaded(self) -> _Loaded:
+        with self._lock:
+            self._parts = self._parts or _Loaded()
+            return self._parts
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text."""
         inputs = [[START, *ids[: EMBEDDER_TOKENS - 2], END] for ids in self._tokens(texts)]
         means = {
             n: np.asarray(output.last_hidden_state)[row, : len(inputs[n])].mean(axis=0)
-            for batch, output in self._run(self._embedder, inputs)
+            for batch, output in self._run(self._loaded.embedder, inputs)
             for row, n in enumerate(batch)
         }
         vectors = np.stack([means[n] for n in range(len(inputs))])
@@ -49,12 +66,12 @@ class Models:
         asked, *others = self._tokens([question, *texts])
         inputs = [[START, *asked[:QUESTION_TOKENS], END, END, *ids[:PASSAGE_TOKENS], END] for ids in others]
         scores = np.zeros(len(inputs))
-        for batch, output in self._run(self._reranker, inputs):
-            scores[batch] = np.asarray(output.pooler_output) @ self._head[:-1] + self._head[-1]
+        for batch, output in self._run(self._loaded.reranker, inputs):
+            scores[batch] = np.asarray(output.pooler_output) @ self._loaded.head[:-1] + self._loaded.head[-1]
         return list(map(float, scores))
 
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        return [self._tokenizer.encode(" ".join(text.split()), add_special_tokens=False).ids for text in texts]
+        return [self._loaded.tokenizer.encode(" ".join(text.split()), add_special_tokens=False).ids for text in texts]
 
     def _run(self, encoder: Any, inputs: list[list[int]]) -> Iterator[tuple[list[int], Any]]:
         """Inputs of like length go together, so that little is spent on padding."""
@@ -63,12 +80,8 @@ class Models:
             if not batches or (len(batches[-1]) + 1) * len(inputs[batches[-1][0]]) > BATCH_TOKENS:
                 batches.append([])
             batches[-1].append(n)
-        outputs = self._pool.map(lambda batch: encoder.forward_batch([inputs[n] for n in batch]), batches)
+        outputs = self._loaded.pool.map(lambda batch: encoder.forward_batch([inputs[n] for n in batch]), batches)
         return zip(batches, outputs, strict=True)
 
 
-@cache
-def load_models() -> Models:
-    if not are_installed():
-        raise FeedaskError("semantic mode is on but its models are missing; run `feedask semantic on` (or `off`)")
-    return Models()
+MODELS = Models()

@@ -94,10 +94,16 @@ class Library:
     def passages_of(self, article_id: int) -> list[Passage]:
         return self._passages("p.article_id = ?", article_id) if 0 < article_id <= MAX_ID else []
 
+    def openings(self, articles: Sequence[Article]) -> list[Passage]:
+        """The first passage of each article, in the same order."""
+        firsts = f"p.id IN (SELECT min(id) FROM passages WHERE article_id {IN_LIST} GROUP BY article_id)"
+        found = {p.article.id: p for p in self._passages(firsts, json.dumps([article.id for article in articles]))}
+        return [found[article.id] for article in articles if article.id in found]
+
     def _passages(self, condition: str, value: object) -> list[Passage]:
-        sql = f"""SELECT p.id, p.heading, p.text, {_ARTICLE} FROM passages p JOIN articles a ON a.id = p.article_id
-            WHERE {condition} ORDER BY p.id"""
-        return [Passage(row[0], row[1], row[2], self._article(row[3:])) for row in self.rows(sql, value)]
+        sql = f"""SELECT p.id, p.heading, p.text, p.id = (SELECT min(id) FROM passages WHERE article_id = a.id),
+            {_ARTICLE} FROM passages p JOIN articles a ON a.id = p.article_id WHERE {condition} ORDER BY p.id"""
+        return [Passage(row[0], row[1], row[2], row[3], self._article(row[4:])) for row in self.rows(sql, value)]
 
     def text_of(self, article_id: int) -> str:
         return "".join(row[0] for row in self.rows("SELECT text FROM passages WHERE article_id = ? ORDER BY id", article_id))
@@ -108,9 +114,13 @@ class Library:
         order = "ORDER BY a.published_at DESC, a.fetched_at DESC LIMIT ?"
         return self._articles(f"{condition} {order}", *values, min(limit, MAX_ID))
 
-    def arrived_after(self, article_id: int, within: Filter) -> list[Article]:
-        condition, values = _where(within)
-        return self._articles(f"a.id > ? AND {condition} ORDER BY a.id", article_id, *values)
+    def arrivals(self, after_id: int, within: Filter, limit: int) -> list[Article]:
+        """Stored after the given article, newest first. An undated one passes the filter by when it was fetched."""
+        dated, dated_values = _where(within)
+        undated, values = _where(Filter(source_ids=within.source_ids))
+        either = f"(({dated}) OR (a.published_at IS NULL AND a.fetched_at >= ? AND {undated}))"
+        tail = f"+a.id > ? AND {either} ORDER BY +a.published_at DESC LIMIT ?"
+        return self._articles(tail, after_id, *dated_values, within.since or 0, *values, limit)
 
     def all_articles(self) -> Iterator[Article]:
         last = 0
@@ -136,10 +146,11 @@ class Library:
     def last_article_id(self) -> int:
         return int(self.rows("SELECT coalesce(max(id), 0) FROM articles")[0][0])
 
-    def article_counts(self) -> tuple[int, dict[int, int]]:
-        """How many articles there are in all, and for each source."""
-        each = dict(self.rows("SELECT source_id, count(*) FROM entries GROUP BY source_id"))
-        return self.rows("SELECT count(*) FROM articles")[0][0], each
+    def article_count(self) -> int:
+        return int(self.rows("SELECT count(*) FROM articles")[0][0])
+
+    def counts_by_source(self) -> dict[int, int]:
+        return dict(self.rows("SELECT source_id, count(*) FROM entries GROUP BY source_id"))
 
     def publish_times(self, since: int) -> list[int]:
         return [row[0] for row in self.rows("SELECT published_at FROM articles WHERE published_at >= ?", since)]

@@ -38,6 +38,7 @@ class Passage(NamedTuple):
     id: int
     heading: str
     text: str
+    is_first: bool
     article: Article
 
 

@@ -64,7 +64,6 @@ def m001_articles(database: Database) -> None:
             sketch BLOB NOT NULL
         );
         CREATE INDEX articles_by_date ON articles (published_at, fetched_at);
-        CREATE INDEX articles_by_fetch ON articles (fetched_at);
         CREATE INDEX articles_by_source ON articles (source_id, teaser, from_page);
         CREATE TABLE entries (  -- each time a source carried an article, with 64-bit hashes of what identifies it
             id INTEGER PRIMARY KEY,
@@ -107,7 +106,7 @@ def m001_history(database: Database) -> None:
         CREATE TABLE runs (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             conversation_id INTEGER,  -- the id of the conversation's first run
-            asked_at TEXT NOT NULL, question TEXT NOT NULL, understood TEXT NOT NULL,
+            asked_at TEXT NOT NULL, question TEXT NOT NULL,
             useful INTEGER, reason TEXT, comment TEXT,
             answer TEXT NOT NULL, trace TEXT NOT NULL
         );

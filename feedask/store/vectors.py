@@ -1,9 +1,12 @@
 """Store and read passage vectors, each tied to the model that made it."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from feedask.store.library import Library
-from feedask.store.writer import Writer
+
+if TYPE_CHECKING:
+    from feedask.store.writer import Writer
 
 _UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE passage_id = p.id AND model = ?)"
 
@@ -19,12 +22,12 @@ def unembedded(library: Library, model: str) -> list[int]:
     return [row[0] for row in library.rows(sql, model)]
 
 
-def save_vectors(writer: Writer, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+def save_vectors(writer: "Writer", model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
     rows = ({"passage_id": passage_id, "model": model, "data": data} for passage_id, data in vectors)
     writer.database.table("vectors").insert_all(rows)
 
 
-def drop_other_models(writer: Writer, model: str) -> None:
+def drop_other_models(writer: "Writer", model: str) -> None:
     sql = "DELETE FROM vectors WHERE id IN (SELECT id FROM vectors INDEXED BY vectors_by_passage WHERE model != ?)"
     writer.database.execute(sql, [model])
 

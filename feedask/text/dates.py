@@ -33,6 +33,13 @@ def parse_date(text: str, zone: tzinfo | None = None, *, chinese: bool = False) 
     return None
 
 
+def seconds_to_wait(retry_after: str, now: float) -> float | None:
+    """A Retry-After header is a number of seconds or a date."""
+    if retry_after.strip().replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    return moment.timestamp() - now if (moment := parse_date(retry_after)) else None
+
+
 def is_ambiguous(text: str) -> bool:
     """01/02/2024 is January in some countries and February in others. With dots, the day always comes first."""
     found = _YEAR_LAST.search(text)

@@ -1,0 +1,80 @@
+"""The state of a home, and copies of it."""
+
+import shutil
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from feedask.errors import UsageError
+from feedask.ingest.health import SourceHealth, check_sources
+from feedask.ingest.sources import load_sources
+from feedask.semantic.catalog import EMBEDDER
+from feedask.settings import Home
+from feedask.store.connection import ARTICLES, HISTORY, EmptyStoreError, copy_database
+from feedask.store.library import Library
+from feedask.store.vectors import count_embedded
+from feedask.text.plain import iso
+
+
+@contextmanager
+def library_if_any(home: Home) -> Iterator[Library | None]:
+    try:
+        library = Library.open(home.database)
+    except EmptyStoreError:
+        yield None
+    else:
+        with library:
+            yield library
+
+
+def source_health(home: Home) -> list[SourceHealth]:
+    with library_if_any(home) as library:
+        return check_sources(load_sources(home.sources_file) if home.sources_file.exists() else [], library, int(time.time()))
+
+
+def status(home: Home) -> dict[str, Any]:
+    settings = home.settings()
+    with library_if_any(home) as library:
+        articles = library.article_count() if library else 0
+        backlog = library.passage_count - count_embedded(library, EMBEDDER) if library and settings.semantic else 0
+    times = ("last_success", "last_new", "next_try")
+    return {
+        "home": str(home.path),
+        "mode": "semantic" if settings.semantic else "keyword",
+        "model": settings.model,
+        "articles": articles,
+        "unembedded": backlog,
+        "sources": [asdict(each) | {name: iso(getattr(each, name)) for name in times} for each in source_health(home)],
+    }
+
+
+def fetch_log(home: Home, limit: int) -> list[dict[str, Any]]:
+    with library_if_any(home) as library:
+        rows = library.fetch_log(limit) if library else []
+    return [dict(zip(("at", "source", "status", "entries", "new", "detail"), (iso(at), *rest), strict=True)) for at, *rest in rows]
+
+
+def articles_per_day(home: Home, now: datetime, days: int) -> list[tuple[date, int]]:
+    with library_if_any(home) as library:
+        times = library.publish_times(int((now - timedelta(days)).timestamp())) if library else []
+    counts = Counter(datetime.fromtimestamp(each, now.tzinfo).date() for each in times)
+    return [(day := now.date() - timedelta(back), counts[day]) for back in reversed(range(days))]
+
+
+def back_up(home: Home, folder: Path) -> None:
+    """The copy is a home of its own."""
+    if not home.database.exists():
+        raise EmptyStoreError(home.database)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UsageError(f"{folder} exists already; name a new or empty folder")
+    copy = Home(folder.absolute())
+    copy_database(home.database, ARTICLES, copy.database)
+    copy_database(home.history, HISTORY, copy.history)
+    for path in (home.sources_file, home.settings_file, home.golden_file):
+        if path.exists():
+            shutil.copy2(path, folder)

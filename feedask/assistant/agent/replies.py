@@ -1,0 +1,132 @@
+"""Read what a server sent back. The SDK does not validate replies, and servers differ, so nothing is trusted."""
+
+import json
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from feedask.text.plain import one_line, printable, shorten
+
+MAX_CALLS = 32
+_THINKING = re.compile(r"^.*</think>|<think>.*$", re.DOTALL)
+_TEXT_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|$)", re.DOTALL)
+_REASONING = ("reasoning_content", "reasoning", "reasoning_details")
+_OVERFLOW = "exceeds the context window|maximum context length|input token count|range of input length|available context size"
+
+
+@dataclass
+class Call:
+    id: str
+    name: str
+    arguments: object  # None where they are not valid JSON.
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    calls: list[Call] = field(default_factory=list)
+    calls_are_text: bool = False
+    reasoning: dict[str, Any] = field(default_factory=dict)  # Goes back unchanged, to the same server only.
+    problem: str | None = None  # The notice that it earns: cut_off or bad_call.
+    is_withheld: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+
+
+class ModelError(Exception):
+    """`kind` is transient (worth a retry), overflow, no_tools, fatal, time or cancelled."""
+
+    def __init__(self, kind: str, cause: str = "", retry_after: float | None = None) -> None:
+        super().__init__(cause)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+def estimate_tokens(value: object) -> int:
+    """On the high side: English has about four bytes to a token, and a Chinese character is three bytes."""
+    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace")) // 3 + 1
+
+
+def read_reply(body: object, model: str) -> Reply:
+    choice = _at(body, "choices", 0)
+    if error := _at(body, "error") or _at(choice, "error"):  # OpenRouter reports failures with HTTP 200.
+        code = _at(error, "code")
+        raise classify(code if isinstance(code, int) else 502, error, model)
+    message, finish = _at(choice, "message"), _at(choice, "finish_reason")
+    if not isinstance(message, dict):
+        raise ModelError("transient", "the server's reply is not a chat completion; check base_url")
+    content = message.get("content")
+    if isinstance(content, list):
+        content = "".join(str(_at(part, "text") or "") for part in content)
+    reply = Reply(printable(_THINKING.sub("", content)).strip() if isinstance(content, str) else "")
+    reply.reasoning = {name: message[name] for name in _REASONING if message.get(name) is not None}
+    reply.is_withheld = finish == "content_filter"
+    _read_usage(reply, _at(body, "usage"))
+    if isinstance(calls := message.get("tool_calls"), list) and calls:
+        reply.calls = [_native_call(call) for call in calls[:MAX_CALLS]]
+    elif written := _TEXT_CALL.findall(reply.text or " ".join(map(str, reply.reasoning.values()))):
+        parsed = list(map(parse_json, written[:MAX_CALLS]))
+        reply.calls = [Call("", str(_at(call, "name")), _arguments(_at(call, "arguments"))) for call in parsed if _at(call, "name")]
+        reply.calls_are_text, reply.problem = True, None if len(reply.calls) == len(parsed) else "bad_call"
+    if finish in ("length", "error") or not (reply.text or reply.calls or reply.problem):
+        reply.problem = "cut_off"
+    return reply
+
+
+def _read_usage(reply: Reply, usage: object) -> None:
+    def amount(name: str) -> float | None:
+        value = _at(usage, name)
+        return value if isinstance(value, int | float) and 0 <= value < math.inf else None
+
+    reply.input_tokens, reply.cost = int(amount("prompt_tokens") or 0), amount("cost")
+    # Some gateways leave thinking out of completion_tokens.
+    reply.output_tokens = int(max(amount("completion_tokens") or 0, (amount("total_tokens") or 0) - reply.input_tokens))
+
+
+def _native_call(call: object) -> Call:
+    extra = {"extra_content": content} if (content := _at(call, "extra_content")) else {}
+    name = printable(str(_at(call, "function", "name") or "unnamed"))
+    return Call(printable(str(_at(call, "id") or "")), name, _arguments(_at(call, "function", "arguments")), extra)
+
+
+def _arguments(given: object) -> object:
+    value = parse_json(given) if isinstance(given, str) and given.strip() else given or {}
+    return parse_json(printable(json.dumps(value, ensure_ascii=False)))
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    for step in path:
+        try:
+            value = None if isinstance(value, str) else value[step]
+        except (LookupError, TypeError):
+            return None
+    return value
+
+
+def classify(status: int, body: object, model: str, retry_after: float | None = None) -> ModelError:
+    error = _at(body, 0, "error") or _at(body, "error") or body  # Gemini's is a list.
+    detail = shorten(one_line(str(_at(error, "metadata", "raw") or _at(error, "message") or error or "")), 300)
+    said = f"{detail} {_at(error, 'code')} {_at(error, 'type')}".lower()
+    if status == 401 or re.search("api.key (?:is )?(?:not valid|invalid)|invalid.api.key", said):
+        return ModelError("fatal", f"the API key was refused (HTTP {status}); check FEEDASK_API_KEY")
+    if status == 402 or "insufficient_quota" in said:
+        return ModelError("fatal", "the account has no credit left")
+    if re.search(_OVERFLOW, said):
+        return ModelError("overflow", "the prompt is too long for this model; lower context_tokens")
+    if re.search("content exists risk|data_?inspection_?failed", said):
+        return ModelError("fatal", "the provider's content filter refused the text of the articles")
+    if re.search("support tool|tools? (?:use )?(?:is |are )?not supported|tool.call.parser|--jinja", said):
+        return ModelError("no_tools", detail)
+    if status == 404 or re.search("model.not.(?:found|exist)|not a valid model", said):
+        return ModelError("fatal", f"the server does not know the model '{model}' (HTTP {status}); check FEEDASK_MODEL and FEEDASK_BASE_URL")
+    return ModelError("transient" if status in (408, 409, 429) or status >= 500 else "fatal", f"HTTP {status}: {detail}", retry_after)

@@ -1,0 +1,1 @@
+"""Check what a writer says against the stored text."""

@@ -1,0 +1,18 @@
+"""Linear models over named signals. `bench/fit.py` fits them, and docs/quality.md says on what."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+Signals = dict[str, float]
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+@cache
+def weights() -> dict[str, Signals]:
+    fitted: dict[str, Signals] = json.loads(WEIGHTS_FILE.read_bytes())
+    return fitted
+
+
+def score(model: str, signals: Signals) -> float:
+    return sum(weight * signals.get(name, 0) for name, weight in weights()[model].items())

@@ -1,0 +1,117 @@
+"""Golden questions: one JSON object a line."""
+
+import json
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from feedask.errors import UsageError, suggestion
+from feedask.text.passages import MAX_PASSAGE_BYTES
+from feedask.text.plain import read_user_file
+
+KEYS = ("id", "question", "answerable", "answers", "evidence", "tags", "asked_at", "after")
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def letters(text: str) -> str:
+    """The metrics ignore case, spacing and punctuation, and nothing else."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def head(text: str, size: int) -> str:
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def bare(url: str) -> str:
+    return re.sub(r"^https?://|[?#].*", "", url).rstrip("/")
+
+
+class Evidence(NamedTuple):
+    url: str
+    quote: str
+
+    def is_in(self, url: str, text: str) -> bool:
+        return bare(url) == bare(self.url) and letters(self.quote) in letters(head(text, MAX_PASSAGE_BYTES))
+
+
+@dataclass(frozen=True)
+class Golden:
+    id: str
+    question: str
+    answerable: bool
+    answers: list[str]
+    evidence: list[Evidence]
+    tags: list[str]
+    asked_at: str | None
+    after: list[str]  # Questions asked before it in the same conversation.
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        """No quoted sentence says yes or no, so these do not count toward `right`."""
+        return bool({"comparison", "temporal", "yes-no"} & set(self.tags))
+
+    def is_held_by(self, url: str, text: str) -> bool:
+        return any(evidence.is_in(url, text) for evidence in self.evidence)
+
+    def is_answered_by(self, text: str) -> bool:
+        said = letters(text)
+        return any(letters(answer) in said for answer in self.answers)
+
+
+def load_golden(path: Path) -> list[Golden]:
+    questions: dict[str, Golden] = {}
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_user_file(path)), 1):
+        if line.strip() and not line.lstrip().startswith(("#", "//")):
+            try:
+                golden = _golden(json.loads(line.strip().removesuffix(",")), f"line-{number}")
+                if questions.setdefault(golden.id, golden) is not golden:
+                    raise ValueError(f"the id '{golden.id}' is used twice")
+            except json.JSONDecodeError as error:
+                raise UsageError(f"{path}, line {number}: not one whole JSON object ({error.msg}, column {error.colno})") from error
+            except (ValueError, RecursionError) as error:
+                raise UsageError(f"{path}, line {number}: {error}") from error
+    if not questions:
+        raise UsageError(f"{path} holds no questions")
+    return list(questions.values())
+
+
+def _golden(record: object, default_id: str) -> Golden:
+    fields = _fields(record)
+    for key in fields.keys() - KEYS:
+        if (hint := suggestion(key, set(KEYS) - fields.keys(), cutoff=0.8)).startswith("did"):
+            raise ValueError(f"unknown key '{key}'; {hint}")
+    if not isinstance(fields.get("question"), str) or not fields["question"].strip():
+        raise ValueError("`question` is missing or empty")
+    evidence = [_fields(item) for item in _listed(fields.get("evidence"))]
+    if not all(item.get("url") for item in evidence):
+        raise ValueError("each item of `evidence` needs a `url`")
+    answers = _texts(fields.get("answers"))
+    answerable = _BOOLEANS.get(str(fields.get("answerable", bool(answers or evidence))).strip().lower())
+    if answerable is None:
+        raise ValueError("`answerable` must be true or false")
+    return Golden(
+        id=str(fields.get("id", default_id)).strip(),
+        question=fields["question"].strip(),
+        answerable=answerable,
+        answers=answers,
+        evidence=[Evidence(str(item["url"]).strip(), str(item.get("quote", ""))) for item in evidence],
+        tags=[tag.lower() for tag in _texts(fields.get("tags"))],
+        asked_at=str(fields.get("asked_at", "")).strip() or None,
+        after=_texts(fields.get("after")),
+    )
+
+
+def _fields(record: object) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        raise ValueError("expected an object in braces")
+    return {key.strip().lower(): value for key, value in record.items() if value is not None}
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+
+
+def _texts(value: object) -> list[str]:
+    return [text for item in _listed(value) if (text := str(item).strip())]

@@ -1,0 +1,117 @@
+"""What the user has asked and said: runs, conversations, feedback, corrections and the digest's place.
+
+It has a file of its own, so that asking never waits for an ingest's write lock.
+"""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from feedask.errors import FeedaskError
+from feedask.store.connection import HISTORY, naming_failures, open_to_read, open_to_write
+from feedask.store.library import MAX_ID
+
+
+class Run(NamedTuple):
+    id: int
+    conversation_id: int
+    asked_at: str
+    useful: bool | None
+    reason: str | None
+    comment: str | None
+    answer: dict[str, Any]
+
+
+class Correction(NamedTuple):
+    id: int
+    made_at: str
+    question: str
+    text: str
+
+
+class Conversation(NamedTuple):
+    id: int
+    asked_at: str
+    question: str  # The first one.
+    turns: int
+
+
+class History:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        if not (connection := open_to_read(self._path, HISTORY)):
+            return []
+        with naming_failures(self._path), closing(connection):
+            return connection.execute(sql, _storable(values)).fetchall()
+
+    def _change(self, sql: str, *values: object) -> int:
+        with open_to_write(self._path, HISTORY) as database:
+            database.execute("PRAGMA secure_delete = ON")  # What the user deletes must not linger in the file.
+            return database.execute(sql, _storable(values)).rowcount
+
+    def save_run(self, conversation_id: int | None, asked_at: str, answer: dict[str, Any], trace: list[dict[str, Any]]) -> int:
+        row = {"conversation_id": conversation_id, "asked_at": asked_at, "question": answer["question"]}
+        with open_to_write(self._path, HISTORY) as database, database.atomic():
+            run_id = database.table("runs").insert(row | {"answer": json.dumps(answer), "trace": json.dumps(trace)}).last_pk
+            database.execute("UPDATE runs SET conversation_id = id WHERE id = ? AND conversation_id IS NULL", [run_id])
+        return int(str(run_id))
+
+    def _runs(self, tail: str, *values: object) -> list[Run]:
+        rows = self._rows(f"SELECT {', '.join(Run._fields)} FROM runs {tail}", *values)
+        return [Run._make((*row[:-1], json.loads(row[-1]) | {"run_id": row[0], "conversation_id": row[1]})) for row in rows]
+
+    def run(self, run_id: int | None = None) -> Run:
+        """The latest, unless one is named."""
+        if runs := self._runs("ORDER BY id DESC LIMIT 1") if run_id is None else self._runs("WHERE id = ?", run_id):
+            return runs[0]
+        raise FeedaskError("nothing has been asked yet" if run_id is None else f"no run has the ID {run_id}; see `feedask history`")
+
+    def trace(self, run_id: int) -> list[dict[str, Any]]:
+        return [step for row in self._rows("SELECT trace FROM runs WHERE id = ?", run_id) for step in json.loads(row[0])]
+
+    def conversation(self, conversation_id: int) -> list[Run]:
+        return self._runs("WHERE conversation_id = ? ORDER BY id", conversation_id)
+
+    def conversations(self, limit: int) -> list[Conversation]:
+        """The most lately used first."""
+        sql = """SELECT id, asked_at, question, turns FROM runs JOIN (SELECT conversation_id AS first, count(*) AS turns,
+            max(id) AS last FROM runs GROUP BY 1 ORDER BY last DESC LIMIT ?) ON id = first ORDER BY last DESC"""
+        return list(map(Conversation._make, self._rows(sql, limit)))
+
+    def latest_conversation(self) -> int | None:
+        return next((run.conversation_id for run in self._runs("ORDER BY id DESC LIMIT 1")), None)
+
+    def delete_conversation(self, conversation_id: int) -> None:
+        if not self._change("DELETE FROM runs WHERE conversation_id = ?", conversation_id):
+            raise FeedaskError(f"no conversation has the ID {conversation_id}; see `feedask history`")
+
+    def rate(self, run_id: int, useful: bool, reason: str | None, comment: str | None) -> None:
+        self._change("UPDATE runs SET useful = ?, reason = ?, comment = ? WHERE id = ?", useful, reason, comment, run_id)
+
+    def rated(self) -> list[Run]:
+        return self._runs("WHERE useful IS NOT NULL ORDER BY id DESC")
+
+    def add_correction(self, made_at: str, question: str, text: str) -> None:
+        self._change("INSERT INTO corrections VALUES (NULL, ?, ?, ?)", made_at, question, text)
+
+    def corrections(self) -> list[Correction]:
+        return list(map(Correction._make, self._rows("SELECT * FROM corrections ORDER BY id")))
+
+    def forget_correction(self, correction_id: int) -> None:
+        if not self._change("DELETE FROM corrections WHERE id = ?", correction_id):
+            raise FeedaskError(f"no note has the ID {correction_id}; see `feedask notes`")
+
+    def last_digest(self, tag: str) -> tuple[int, int] | None:
+        """The last article that it covered, and when it was made."""
+        return next(iter(self._rows("SELECT last_article_id, made_at FROM digests WHERE tag = ?", tag)), None)
+
+    def mark_digest(self, tag: str, last_article_id: int, made_at: int) -> None:
+        self._change("INSERT OR REPLACE INTO digests VALUES (?, ?, ?)", tag, last_article_id, made_at)
+
+
+def _storable(values: tuple[object, ...]) -> list[object]:
+    """An ID too large for SQLite is just an unknown ID."""
+    return [-1 if isinstance(value, int) and abs(value) > MAX_ID else value for value in values]
