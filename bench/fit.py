@@ -1,13 +1,13 @@
 """Fit the weights that rank passages and sentences and decide on refusal, and print cross-validated figures.
 
-    python -m bench.fit CORPORA HOME...
+    python -m bench.fit HOME=QUESTIONS...
 
-Each HOME is an ingested home whose folder is named after a folder of CORPORA that holds questions.jsonl.
+Each pair is an ingested home and its golden questions.
 The homes must all be in keyword mode, or all in semantic mode. Every corpus weighs the same.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -15,9 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.regression import FOLDS, held_out, listwise, logistic, matrix, save
+from bench.regression import FOLDS, held_out, listwise, matrix, monotone, save
 from feedask.assistant.question import Question, understand
-from feedask.assistant.quoting import choose, evidence_signals, rank_sentences
+from feedask.assistant.quoting import rank_sentences
+from feedask.assistant.refusal import compound_signals, model_for, single_signals
 from feedask.assistant.retrieval import Rankings, Retriever
 from feedask.assistant.tools import semantic_models
 from feedask.assistant.weights import Signals
@@ -27,6 +28,7 @@ from feedask.store.library import Library
 from feedask.store.records import Filter, Passage
 
 RANKING_PENALTY, REFUSAL_PENALTY = 0.002, 0.0005
+SMALL_GROUP = 40  # A group with fewer questions weighs that much less.
 
 
 @dataclass
@@ -51,9 +53,10 @@ class _Without(Library):
         return [passage for passage in super().passages(ids) if passage.article.url not in urls]
 
 
-def load_cases(corpora: Path, home: Home) -> Iterator[Case]:
-    corpus, models = home.path.name, semantic_models(home.settings())
-    library, questions = Library.open(home.database), load_golden(corpora / home.path.name / "questions.jsonl")
+def load_cases(folder: Path, questions_file: Path) -> Iterator[Case]:
+    home = Home.find(folder)
+    corpus, models = folder.name, semantic_models(home.settings())
+    library, questions = Library.open(home.database), load_golden(questions_file)
     for number, golden in enumerate(questions):
         now = datetime.fromisoformat(golden.asked_at) if golden.asked_at else datetime.now(UTC)
         question = understand(golden.question, library.sources.values(), now)
@@ -67,7 +70,7 @@ def load_cases(corpora: Path, home: Home) -> Iterator[Case]:
 
 def fit_ranking(model: str, lists: list[tuple[Case, list[Signals], list[bool]]]) -> None:
     lists = [each for each in lists if any(each[2])]
-    names = sorted({name for _, rows, _ in lists for row in rows for name in row})
+    names = sorted({name for _, rows, _ in lists for row in rows for name in row} - {"foreign"})
     sizes = Counter(case.corpus for case, _, _ in lists)
     data = [(matrix(rows, names), np.array(right, float), 1 / sizes[case.corpus]) for case, rows, right in lists]
 
@@ -83,7 +86,9 @@ def fit_ranking(model: str, lists: list[tuple[Case, list[Signals], list[bool]]])
             for (case, _, _), (x, right, _) in zip(lists, data, strict=True)
             if case.corpus == corpus
         ]
-        print(model, corpus, "right at rank 1 (fitted, held-out fold, held-out corpus):", np.mean(firsts, axis=0).round(3))
+        print(
+            model, corpus, "right at rank 1 (fitted, held-out fold, held-out corpus):", np.mean(firsts, axis=0).round(3)
+        )
     save(model, names, final)
 
 
@@ -106,29 +111,42 @@ def fit_sentences(mode: str, cases: list[Case]) -> None:
     fit_ranking(f"{mode}.sentence", lists)
 
 
-def fit_refusal(mode: str, cases: list[Case]) -> None:
-    judged = []
-    for case in cases:
-        found = case.search()
-        if chosen := choose(rank_sentences(case.retriever, found)):
-            judged.append((case, evidence_signals(found, chosen)))
+def fit_refusal(model: str, judged: list[tuple[Case, Signals]]) -> None:
+    """Answerable and unanswerable questions weigh the same, in each corpus."""
     names = sorted(judged[0][1])
     groups = [(case.corpus, case.golden.answerable) for case, _ in judged]
     x, y = matrix([signals for _, signals in judged], names), np.array([answerable for _, answerable in groups], float)
-    share = np.array([1 / groups.count(group) for group in groups])
+    sizes = Counter(groups)
+    share = np.array([1 / max(sizes[group], SMALL_GROUP) for group in groups])
     fold = np.array([case.number % FOLDS for case, _ in judged])
-    scores = held_out(x, lambda rows: logistic(x[rows], y[rows], share[rows], REFUSAL_PENALTY), fold)
-    for group in sorted(set(groups)):
-        print(f"{mode}.answerable", *group, "answered in held-out folds:", np.mean(scores[[g == group for g in groups]] > 0).round(3))
-    save(f"{mode}.answerable", names, logistic(x, y, share, REFUSAL_PENALTY))
+    scores = held_out(x, lambda rows: monotone(x[rows], y[rows], share[rows], REFUSAL_PENALTY, names), fold)
+    for group in sorted(sizes):
+        answered = np.mean(scores[[each == group for each in groups]] > 0)
+        print(model, *group, f"({sizes[group]}) answered in held-out folds: {answered:.3f}")
+    save(model, names, monotone(x, y, share, REFUSAL_PENALTY, names))
 
 
-def main(corpora: str, *homes: str) -> None:
-    cases = [case for home in homes for case in load_cases(Path(corpora), Home.find(Path(home)))]
-    mode, answerable = cases[0].retriever.mode, [case for case in cases if case.golden.answerable]
+def fit_refusals(mode: str, cases: list[Case]) -> None:
+    judged = defaultdict(list)
+    for case in cases:
+        rankings = rank_sentences(case.retriever, found := case.search())
+        if rankings and case.question.is_compound:
+            judged[f"{mode}.compound"].append((case, compound_signals(found, rankings)))
+        elif rankings and not case.question.parts:
+            judged[model_for(mode, rankings[0])].append((case, single_signals(found, rankings[0])))
+    for model, each in judged.items():
+        fit_refusal(model, each)
+
+
+def main(*pairs: str) -> None:
+    cases = [case for pair in pairs for case in load_cases(*map(Path, pair.split("=")))]
+    mode, answerable = (
+        cases[0].retriever.mode,
+        [case for case in cases if case.golden.evidence and case.golden.answerable],
+    )
     fit_passages(mode, answerable)
     fit_sentences(mode, answerable)
-    fit_refusal(mode, cases)
+    fit_refusals(mode, cases)
 
 
 if __name__ == "__main__":

@@ -14,27 +14,33 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.regression import FOLDS, held_out, logistic, matrix, save
+from bench.regression import FOLDS, held_out, matrix, monotone, save
 from feedask.assistant.checking.verifier import Check, Cited
 
 PENALTY = 0.001
-# Rules reject some true claims before the weights see them, so the threshold is set to keep this share of all true ones.
-KEPT = {"en": 0.745, "zh": 0.92}
+# Rules reject some true claims before the weights see them. The threshold keeps this share of all true ones.
+KEPT = {"en": 0.735, "zh": 0.9}
 
 
 def fit(folder: Path, language: str) -> None:
     with gzip.open(folder / f"{language}.jsonl.gz", "rt", encoding="utf-8") as file:
         records = list(map(json.loads, file))
     checks = [Check(each["claim"], list(map(Cited, each["passages"])), each["question"]) for each in records]
-    faults = [check.missing_fact() or check.contradiction() if check.lines and check.terms else True for check in checks]
+    faults = [
+        check.missing_fact() or check.contradiction() if check.lines and check.terms else True for check in checks
+    ]
     y, passes = np.array([each["supported"] for each in records]), np.array([not fault for fault in faults])
-    print(language, "rules:", Counter((getattr(f, "kind", "empty"), bool(label)) for f, label in zip(faults, y, strict=True) if f))
+    print(
+        language,
+        "rules:",
+        Counter((getattr(f, "kind", "empty"), bool(label)) for f, label in zip(faults, y, strict=True) if f),
+    )
     rows = [check.signals() if ok else {} for check, ok in zip(checks, passes, strict=True)]
-    names = sorted(max(rows, key=len))
+    names = sorted({name for row in rows for name in row})
     x = matrix(rows, names)
 
     def weights_from(used: np.ndarray) -> np.ndarray:
-        w = logistic(x[used & passes], y[used & passes], np.ones((used & passes).sum()), PENALTY)
+        w = monotone(x[used & passes], y[used & passes], np.ones((used & passes).sum()), PENALTY, names)
         true_scores = np.where(passes, x @ w, -1e9)[used & y]
         w[names.index("bias")] -= np.quantile(true_scores, 1 - KEPT[language])
         return w

@@ -26,6 +26,17 @@ def logistic(x: Array, y: Array, share: Array, penalty: float) -> Array:
     return w
 
 
+def monotone(x: Array, y: Array, share: Array, penalty: float, names: Sequence[str]) -> Array:
+    """A logistic fit in which no signal counts against its meaning: one that would is dropped, the worst first."""
+    used, w = np.ones(len(names), bool), np.zeros(len(names))
+    is_signed = np.array([name not in ("bias", "chinese") for name in names])
+    while True:
+        w[:], w[used] = 0, logistic(x[:, used], y, share, penalty)
+        if (w * is_signed).min() >= 0:
+            return w
+        used[(w * is_signed).argmin()] = False
+
+
 def listwise(lists: Sequence[tuple[Array, Array, float]], penalty: float) -> Array:
     """Weights under which a softmax over each list puts the most on its right rows. Each list has a weight too."""
     w, total = np.zeros(lists[0][0].shape[1]), sum(share for _, _, share in lists)
@@ -51,6 +62,8 @@ def held_out(x: Array, fit: Callable[[NDArray[np.bool_]], Array], fold: NDArray[
 
 def save(model: str, names: Sequence[str], w: Array) -> None:
     weights.cache_clear()
-    weights()[model] = {name: round(float(value), 2) for name, value in zip(names, w, strict=True) if abs(value) >= 0.005}
+    weights()[model] = {
+        name: round(float(value), 2) for name, value in zip(names, w, strict=True) if abs(value) >= 0.005
+    }
     lines = (f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in sorted(weights().items()))
     WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")

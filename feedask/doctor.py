@@ -56,7 +56,9 @@ def _sources(home: Home) -> str:
 def _store(home: Home) -> str:
     for path, kind in ((home.database, ARTICLES), (home.history, HISTORY)):
         if damage := find_damage(path, kind):
-            raise FeedaskError(f"{path} is damaged ({damage}); restore a backup, or move it away and run `feedask ingest`")
+            raise FeedaskError(
+                f"{path} is damaged ({damage}); restore a backup, or move it away and run `feedask ingest`"
+            )
     if not (count := status(home)["articles"]):
         raise FeedaskError("no articles yet; run `feedask ingest`")
     return f"{count:,} articles, and the files are sound"
@@ -82,8 +84,15 @@ def _model(home: Home) -> str:
     said = []
     for client in configured_clients(settings):
         try:
-            client.complete([{"role": "user", "content": "Say OK."}], [], Allowance(PROBE_TOKENS, PROBE_SECONDS), threading.Event())
+            client.complete(
+                [{"role": "user", "content": "Say OK."}], [], Allowance(PROBE_TOKENS, PROBE_SECONDS), threading.Event()
+            )
         except ModelError as error:
-            raise FeedaskError(f"{client.model}: {str(error) or f'no reply in {PROBE_SECONDS} s'}; see docs/models.md") from error
-        said.append(f"{client.model} replies" + " (its price is unknown; set input_price and output_price)" * (not client.pricing.price))
+            raise FeedaskError(
+                f"{client.model}: {str(error) or f'no reply in {PROBE_SECONDS} s'}; see docs/models.md"
+            ) from error
+        said.append(
+            f"{client.model} replies"
+            + " (its price is unknown; set input_price and output_price)" * (not client.pricing.price)
+        )
     return "; ".join(said)

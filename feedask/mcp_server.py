@@ -44,7 +44,13 @@ def serve(home: Home) -> None:
         hints = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
         return types.ListToolsResult(
             tools=[
-                types.Tool(name=t.name, description=t.description, input_schema=t.schema, annotations=hints, _meta={"version": t.version})
+                types.Tool(
+                    name=t.name,
+                    description=t.description,
+                    input_schema=t.schema,
+                    annotations=hints,
+                    _meta={"version": t.version},
+                )
                 for t in OFFERED.tools.values()
             ]
         )
@@ -53,7 +59,9 @@ def serve(home: Home) -> None:
         try:
             call = _Call(home)
             try:
-                result = await anyio.to_thread.run_sync(call.run, params.name, params.arguments or {}, abandon_on_cancel=True)
+                result = await anyio.to_thread.run_sync(
+                    call.run, params.name, params.arguments or {}, abandon_on_cancel=True
+                )
             finally:
                 call.asking.cancelled.set()  # If the client has given up, so does the model.
         except FeedaskError as error:
@@ -62,7 +70,9 @@ def serve(home: Home) -> None:
         return types.CallToolResult(content=[text], structured_content=result, is_error=result["status"] == "error")
 
     async def run() -> None:
-        server = Server("feedask", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
+        server = Server(
+            "feedask", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+        )
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

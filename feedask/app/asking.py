@@ -71,10 +71,14 @@ class Desk:
             newest_id, within = tools.library.last_article_id(), tools.filter(asking.since, None, asking.source)
             notes.append(range_note(language, within.since or (last[1] if last else floor), None, asking.now.tzinfo))
             if asking.since:
-                notes.extend([say(language, "undated_left_out", count=count)] if (count := tools.undated(within)) else [])
+                notes.extend(
+                    [say(language, "undated_left_out", count=count)] if (count := tools.undated(within)) else []
+                )
                 return tools.library.recent(within, MOST_IN_A_DIGEST)
             # The floor keeps out the back catalogue of a feed that has just been added.
-            return tools.library.arrivals(last[0] if last else 0, Filter(floor, None, within.source_ids), MOST_IN_A_DIGEST)
+            return tools.library.arrivals(
+                last[0] if last else 0, Filter(floor, None, within.source_ids), MOST_IN_A_DIGEST
+            )
 
         outcome = self._assistant.digest(select, language, asking)
         outcome.answer.notes[:0] = notes
@@ -88,13 +92,23 @@ class Desk:
         if verdict not in ("useful", *REASONS):
             raise UsageError(f"unknown feedback '{verdict}'; {suggestion(verdict, ('useful', *REASONS))}")
         run = self.history.run(run_id)
-        self.history.rate(run.id, verdict == "useful", None if verdict == "useful" else verdict, one_line(comment or "") or None)
+        self.history.rate(
+            run.id, verdict == "useful", None if verdict == "useful" else verdict, one_line(comment or "") or None
+        )
         return run.id
 
     def feedback_report(self) -> dict[str, Any]:
         runs = self.history.rated()
-        bad = [{"run_id": run.id, "question": run.answer["understood"], "reason": run.reason, "comment": run.comment} for run in runs if not run.useful]
-        return {"useful": len(runs) - len(bad), "reasons": dict(Counter(each["reason"] for each in bad).most_common()), "not_useful": bad}
+        bad = [
+            {"run_id": run.id, "question": run.answer["understood"], "reason": run.reason, "comment": run.comment}
+            for run in runs
+            if not run.useful
+        ]
+        return {
+            "useful": len(runs) - len(bad),
+            "reasons": dict(Counter(each["reason"] for each in bad).most_common()),
+            "not_useful": bad,
+        }
 
 
 def _is_related(note: Correction, question: str) -> bool:

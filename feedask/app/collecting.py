@@ -17,13 +17,21 @@ def no_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
-def ingest(home: Home, force: bool = False, progress: Progress = no_progress, clock: Callable[[], float] = time.time, settings: Settings | None = None) -> Report:
+def ingest(
+    home: Home,
+    force: bool = False,
+    progress: Progress = no_progress,
+    clock: Callable[[], float] = time.time,
+    settings: Settings | None = None,
+) -> Report:
     settings, sources = settings or home.settings(), load_sources(home.sources_file)
     fetcher = Fetcher(settings.fetch_seconds, settings.max_feed_mb, clock)
     with open_writer(home.database) as writer:
         report = Ingest(home, settings, writer, fetcher, int(clock()), force).run(sources, progress)
         if settings.semantic and not are_installed():
-            report.warnings.append("semantic mode is on but its models are missing; run `feedask semantic on` (or `off`)")
+            report.warnings.append(
+                "semantic mode is on but its models are missing; run `feedask semantic on` (or `off`)"
+            )
         elif settings.semantic:
             report.unembedded = _embed(writer, settings.embed_seconds, progress)
     return report

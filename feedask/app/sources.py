@@ -32,7 +32,9 @@ def start_home(home: Home) -> bool:
     return True
 
 
-def add_source(home: Home, address: str, name: str = "", tags: tuple[str, ...] = (), full_text: str = "auto") -> tuple[Source, Feed]:
+def add_source(
+    home: Home, address: str, name: str = "", tags: tuple[str, ...] = (), full_text: str = "auto"
+) -> tuple[Source, Feed]:
     """Find and read the feed first, so that only one that works is added."""
     from feedask.ingest.discovery import discover
     from feedask.ingest.http import Fetcher
@@ -40,10 +42,16 @@ def add_source(home: Home, address: str, name: str = "", tags: tuple[str, ...] =
     try:
         url = feed_address(address)
     except ValueError:
-        raise UsageError("that is not an http(s) address; for a file or folder, add a `path:` source to sources.yaml") from None
+        raise UsageError(
+            "that is not an http(s) address; for a file or folder, add a `path:` source to sources.yaml"
+        ) from None
     settings = home.settings()
-    url, feed = asyncio.run(discover(Fetcher(settings.fetch_seconds, settings.max_feed_mb, time.time), url, int(time.time())))
-    source = Source(one_line(name) or feed.title, url, tags=tuple(filter(None, map(one_line, tags))), full_text=full_text)
+    url, feed = asyncio.run(
+        discover(Fetcher(settings.fetch_seconds, settings.max_feed_mb, time.time), url, int(time.time()))
+    )
+    source = Source(
+        one_line(name) or feed.title, url, tags=tuple(filter(None, map(one_line, tags))), full_text=full_text
+    )
     if not add_sources(home.sources_file, [source]):
         raise FeedaskError(f"that feed is in {home.sources_file} already")
     return source, feed
@@ -52,11 +60,16 @@ def add_source(home: Home, address: str, name: str = "", tags: tuple[str, ...] =
 def drop_source(home: Home, wanted: str, *, delete_articles: bool) -> tuple[str, int]:
     """Remove the source with this name, address or key. Returns its name, and how many articles were deleted."""
     listed, known = load_sources(home.sources_file), source_health(home)
-    keys = {wanted, *(s.key for s in listed if wanted == s.path or (s.url and link_identity(s.url) == link_identity(wanted)))}
+    keys = {
+        wanted,
+        *(s.key for s in listed if wanted == s.path or (s.url and link_identity(s.url) == link_identity(wanted))),
+    }
     matches = [each for each in known if each.key in keys or each.name == wanted]
     matches = matches or [each for each in known if squash(each.name) == squash(wanted) != ""]
     if len(matches) > 1:
-        raise UsageError(f"several sources are called '{wanted}'; give the address or key of one: {', '.join(m.key for m in matches)}")
+        raise UsageError(
+            f"several are called '{wanted}'; give the address or key of one: {', '.join(m.key for m in matches)}"
+        )
     if not matches:
         raise UsageError(f"no source has that name or address; {suggestion(wanted, (each.name for each in known))}")
     if not home.database.exists():

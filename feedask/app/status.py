@@ -32,9 +32,11 @@ def library_if_any(home: Home) -> Iterator[Library | None]:
             yield library
 
 
-def source_health(home: Home) -> list[SourceHealth]:
+def source_health(home: Home, now: float | None = None) -> list[SourceHealth]:
     with library_if_any(home) as library:
-        return check_sources(load_sources(home.sources_file) if home.sources_file.exists() else [], library, int(time.time()))
+        return check_sources(
+            load_sources(home.sources_file) if home.sources_file.exists() else [], library, int(now or time.time())
+        )
 
 
 def status(home: Home) -> dict[str, Any]:
@@ -56,7 +58,10 @@ def status(home: Home) -> dict[str, Any]:
 def fetch_log(home: Home, limit: int) -> list[dict[str, Any]]:
     with library_if_any(home) as library:
         rows = library.fetch_log(limit) if library else []
-    return [dict(zip(("at", "source", "status", "entries", "new", "detail"), (iso(at), *rest), strict=True)) for at, *rest in rows]
+    return [
+        dict(zip(("at", "source", "status", "entries", "new", "detail"), (iso(at), *rest), strict=True))
+        for at, *rest in rows
+    ]
 
 
 def articles_per_day(home: Home, now: datetime, days: int) -> list[tuple[date, int]]:

@@ -86,7 +86,9 @@ class Answer:
     run_id: int | None = None
     conversation_id: int | None = None
 
-    def add_claim(self, text: str, quotes: list[tuple[Passage, str]], checked: str = "verbatim", lead: str = "\n\n") -> Claim:
+    def add_claim(
+        self, text: str, quotes: list[tuple[Passage, str]], checked: str = "verbatim", lead: str = "\n\n"
+    ) -> Claim:
         claim = Claim(text, list(dict.fromkeys(self._cite(*quote) for quote in quotes)), checked, lead)
         marks = "".join(f"[{n}]" for n in claim.citations)
         marked = f"{text[:-1]}{marks} |" if is_table_row(text) else f"{text} {marks}"
@@ -101,7 +103,9 @@ class Answer:
             if (citation.article_id, citation.quote) == (article.id, quote):
                 return citation.n
         n, date, carriers = len(self.citations) + 1, iso(article.published_at), list(article.sources.values())
-        self.citations.append(Citation(n, article.id, article.url, article.title, article.source, date, quote, carriers, article.teaser))
+        self.citations.append(
+            Citation(n, article.id, article.url, article.title, article.source, date, quote, carriers, article.teaser)
+        )
         return n
 
     def as_json(self) -> dict[str, Any]:
@@ -111,7 +115,8 @@ class Answer:
     def from_json(cls, data: dict[str, Any]) -> "Answer":
         kinds = {"claims": Claim, "citations": Citation, "unverified": Unverified, "inferences": Inference}
         lists = {name: [kind(**item) for item in data[name]] for name, kind in kinds.items()}
-        return cls(**data | lists | {"usage": Usage(**data["usage"])})
+        fields: dict[str, Any] = data | lists | {"usage": Usage(**data["usage"])}
+        return cls(**fields)
 
 
 def is_table_row(text: str) -> bool:

@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -19,7 +18,7 @@ from feedask.assistant.phrases import say
 from feedask.assistant.question import understand
 from feedask.assistant.tools import Tools, open_tools
 from feedask.settings import Settings
-from feedask.store.records import Article, Filter
+from feedask.store.records import Article
 
 if TYPE_CHECKING:
     from feedask.assistant.agent.client import ModelClient
@@ -61,7 +60,11 @@ class Assistant:
             sources = tools.library.sources.values()
             asked = understand(text, sources, asking.now)
             resolved = resolve(asked, asking.earlier[-1] if asking.earlier else None)
-            question = asked if resolved.text == asked.text else replace(understand(resolved.text, sources, asking.now), language=asked.language)
+            question = (
+                asked
+                if resolved.text == asked.text
+                else replace(understand(resolved.text, sources, asking.now), language=asked.language)
+            )
             inquiry = Inquiry(question, tools, asking.listener, asking.cancelled, asking.earlier)
             within = tools.filter(asking.since, asking.until, asking.source)
             if resolved.ask_back or question.intent == "greeting":
@@ -94,7 +97,11 @@ class Assistant:
             answer = writer.quoted()
         elif not answer.claims and answer.status in ("answered", "partial"):
             drafted, answer = answer, writer.quoted()
-            answer.unverified, answer.background, answer.stop_reason = drafted.unverified, drafted.background, drafted.stop_reason
+            answer.unverified, answer.background, answer.stop_reason = (
+                drafted.unverified,
+                drafted.background,
+                drafted.stop_reason,
+            )
             answer.unfinished += drafted.unfinished or [say(language, "unchecked")]
             answer.notes += drafted.notes + [say(language, "quoted_instead")] * bool(answer.claims)
             if answer.claims or drafted.status == "partial":
@@ -111,9 +118,14 @@ class Assistant:
         from feedask.assistant.agent.loop import Agent
 
         budget = Budget(self.settings, usage, self._clock, started)
-        limits = {name: getattr(self.settings, f"max_{name}") for name in ("rounds", "tool_calls", "seconds", "cost", "tokens")}
+        limits = {
+            name: getattr(self.settings, f"max_{name}")
+            for name in ("rounds", "tool_calls", "seconds", "cost", "tokens")
+        }
         inquiry.trace.append({"step": "budget", **limits})
-        return Agent(inquiry, self._clients, budget, lambda: open_tools(self.database, self.settings, inquiry.question.now)).run()
+        return Agent(
+            inquiry, self._clients, budget, lambda: open_tools(self.database, self.settings, inquiry.question.now)
+        ).run()
 
     def _finish(self, answer: Answer, inquiry: Inquiry, started: float) -> Answer:
         question = inquiry.question

@@ -15,12 +15,14 @@ from feedask.text.words import content_terms, names, without_function_words
 
 _PRONOUN = re.compile(
     r"\b(?:[Ii]ts?|[Tt]hey|[Tt]hem|[Tt]heir|[Hh]e|[Hh]i[ms]|[Ss]he|[Hh]er)\b(?! (?:true|possible|take to)\b)"
-    r"|\b(?:that|this)(?: one)?(?=\s*\??$| (?:cost|happen|mean)\b)|(?<![其吉])[它他她][们們]?|[这那這][个個款家](?![月星礼])"
+    r"|\b(?:that|this)(?: one)?(?=\s*\??$| (?:cost|happen|mean)\b)"
+    r"|(?<![其吉])[它他她][们們]?|[这那這][个個款家](?![月星礼])"
 )
 _PERSON = re.compile(r"he|him|his|she|her|[他她]", re.IGNORECASE)
 _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[?.]*|那?[么麼]?(.+?)呢[?？]?", re.IGNORECASE)
 _CORRECTION = re.compile(
-    r"(?:no[,.!]? )?(?:(?:that|this|it)(?:['’]s| is) (?:wrong|incorrect|not (?:right|correct|true))|wrong(?=[,.:!])|no(?=,? it(?:['’]s| is| was) )"
+    r"(?:no[,.!]? )?(?:(?:that|this|it)(?:['’]s| is) (?:wrong|incorrect|not (?:right|correct|true))"
+    r"|wrong(?=[,.:!])|no(?=,? it(?:['’]s| is| was) )"
     r"|correction:|actually(?=,? it(?:['’]s| is| was) )|不对|不對|你?[说說]?[错錯]了|更正)[\s,.;:!，。：！—-]*"
     r"(?:it(?:['’]s| is| was| should be)(?: actually)? |(?:应该|應該|其实|其實)?是)?\s*(.*?)[.。!！]*",
     re.IGNORECASE,
@@ -49,7 +51,9 @@ def resolve(question: Question, last: Answer | None) -> Resolved:
             options = [(" and " if language == "en" else "和").join(options)]
         if len(options) != 1:
             listed = say(language, "or").join(options)
-            return Resolved(text, ask_back=say(language, "which" if options else "unclear", word=pronoun[0], options=listed))
+            return Resolved(
+                text, ask_back=say(language, "which" if options else "unclear", word=pronoun[0], options=listed)
+            )
         return Resolved(_fill(text, pronoun, options[0]))
     if not last:
         return Resolved(text)
@@ -62,14 +66,23 @@ def resolve(question: Question, last: Answer | None) -> Resolved:
 def _dangling_pronoun(question: Question, has_context: bool) -> re.Match[str] | None:
     """A pronoun with nothing before it in the question that it could stand for."""
     pronoun = _PRONOUN.search(question.text)
-    if not pronoun or names(question.text[: pronoun.start()]) or len(content_terms(question.text[: pronoun.start()])) > 1:
+    if (
+        not pronoun
+        or names(question.text[: pronoun.start()])
+        or len(content_terms(question.text[: pronoun.start()])) > 1
+    ):
         return None
     is_bare = not names(question.text) and len(question.whole.terms) <= 2
     return pronoun if is_bare or (has_context and len(question.whole.terms) <= SHORT_REPLY_TERMS) else None
 
 
 def _fill(text: str, pronoun: re.Match[str], subject: str) -> str:
-    return text[: pronoun.start()] + subject + "'s" * (pronoun[0].lower() in ("its", "their", "his")) + text[pronoun.end() :]
+    return (
+        text[: pronoun.start()]
+        + subject
+        + "'s" * (pronoun[0].lower() in ("its", "their", "his"))
+        + text[pronoun.end() :]
+    )
 
 
 def _complete(question: Question, last: Answer) -> str:
@@ -85,7 +98,9 @@ def _complete(question: Question, last: Answer) -> str:
     if not ellipsis or len(subjects) != 1 or subjects[0] in rest:
         return question.text
     is_question = bool(question.whole.kind) or bool(re.match(r"(?:what|how|why|is|does|did)\b", rest))
-    is_attribute = is_question or (not names(f"of {rest}") if question.language == "en" else bool(_PREDICATE.search(rest)))
+    is_attribute = is_question or (
+        not names(f"of {rest}") if question.language == "en" else bool(_PREDICATE.search(rest))
+    )
     if is_attribute:
         return f"{subjects[0]}{rest}？" if question.language == "zh" else f"{subjects[0]}: {rest}?"
     return last.understood.replace(subjects[0], re.sub("^the ", "", rest))
@@ -103,12 +118,18 @@ def _subjects(last: Answer, is_person: bool) -> list[str]:
     if CJK_RUN.search(asked):
         return _chinese_subjects(asked, cited)
     phrases = [phrase for phrase in _name_phrases(asked) if f"{phrase} say" not in asked or phrase not in sources]
-    if len(phrases) > 1 and re.search(rf"{re.escape(phrases[0])}(?: \w+){{0,2}}{_CHOICE.pattern}{re.escape(phrases[1])}", asked):
+    if len(phrases) > 1 and re.search(
+        rf"{re.escape(phrases[0])}(?: \w+){{0,2}}{_CHOICE.pattern}{re.escape(phrases[1])}", asked
+    ):
         return [_with_nouns(phrase, asked, cited) for phrase in phrases[:3]]
     if phrases:
         return [_with_nouns(phrases[0], asked, cited)]
     words = re.findall(r"[\w'-]+", asked)
-    topic = " ".join(word for word in words if content_terms(word) and re.search(rf"\b{re.escape(word)}\b", cited or asked, re.IGNORECASE))
+    topic = " ".join(
+        word
+        for word in words
+        if content_terms(word) and re.search(rf"\b{re.escape(word)}\b", cited or asked, re.IGNORECASE)
+    )
     return [topic] if topic and not last.is_news and last.status != "clarify" else []
 
 
@@ -116,7 +137,9 @@ def _name_phrases(text: str) -> list[str]:
     phrases = []
     for match in _NAME_PHRASE.finditer(text):
         first, _, rest = match[0].partition(" ")
-        is_opener = not content_terms(first) or (match.start() == 0 and not rest and first not in names(text) and text.endswith("?"))
+        is_opener = not content_terms(first) or (
+            match.start() == 0 and not rest and first not in names(text) and text.endswith("?")
+        )
         phrase = re.sub("['’]s$", "", rest if is_opener else match[0])
         if content_terms(phrase) and not re.fullmatch(rf"(?:{MONTH}|\w+day)(?: \d+)*", phrase, re.IGNORECASE):
             phrases.append(phrase)
@@ -124,7 +147,7 @@ def _name_phrases(text: str) -> list[str]:
 
 
 def _with_nouns(name: str, asked: str, cited: str) -> str:
-    """ "Halden" grows to "Halden tram line" while the cited text has the longer phrase too. The last word is the verb."""
+    """Grow "Halden" to "Halden tram" while the cited text has that phrase too. The last word is the verb."""
     for word in re.findall(r"[\w-]+", asked.partition(name)[2])[:-1][:2]:
         if not content_terms(word) or not re.search(rf"\b{re.escape(f'{name} {word}')}\b", cited, re.IGNORECASE):
             break
@@ -136,7 +159,14 @@ def _chinese_subjects(asked: str, cited: str) -> list[str]:
     """Chinese puts the topic first, so the subject is what stands before the first verb or function word."""
     for period in reversed(find_periods(asked, datetime.now(UTC))):
         asked = asked[: period.start] + asked[period.end :]
-    topic = next((piece for piece in re.split(r"[\0，？?]", _PREDICATE.sub("\0", without_function_words(asked, "\0"))) if len(piece.strip()) > 1), "")
+    topic = next(
+        (
+            piece
+            for piece in re.split(r"[\0，？?]", _PREDICATE.sub("\0", without_function_words(asked, "\0")))
+            if len(piece.strip()) > 1
+        ),
+        "",
+    )
     options = [option.strip() for option in re.split("还是|[和与跟、]", topic) if len(option.strip()) > 1]
     if len(options) == 1 and cited:
         common = SequenceMatcher(None, fold(options[0]), fold(cited), autojunk=False).find_longest_match()

@@ -13,12 +13,23 @@ from feedask.text.figures import CHINESE_NUMBER, MONTH, NUMBER_WORDS, WEEKDAYS, 
 Range = tuple[datetime, datetime]
 _COUNT = rf"\d{{1,4}}|{'|'.join(NUMBER_WORDS)}|{CHINESE_NUMBER}|a few|few|couple of|an?|几"
 _VAGUE_COUNTS = {"a": 1, "an": 1, "couple of": 2, "few": 3, "a few": 3, "几": 3, "": 1}
-_UNITS = {"小时": "hour", "天": "day", "日": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
+_UNITS = {
+    "小时": "hour",
+    "天": "day",
+    "日": "day",
+    "周": "week",
+    "星期": "week",
+    "礼拜": "week",
+    "月": "month",
+    "年": "year",
+}
 _UNIT = f"hour|day|week|month|year|{'|'.join(_UNITS)}"
 _STEPS = {"this": 0, "last": -1, "这": 0, "本": 0, "今": 0, "上": -1, "昨": -1, "去": -1, "上上": -2, "前": -2}
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"[0-3]?\d"
-_LEADS = re.compile(r"(?:\b(since|after|before|until|from|between|in|on|during|for|over)(?: the)? |(自从|自|从))$", re.IGNORECASE)
+_LEADS = re.compile(
+    r"(?:\b(since|after|before|until|from|between|in|on|during|for|over)(?: the)? |(自从|自|从))$", re.IGNORECASE
+)
 _TRAILS = re.compile("以来|[以之]后|至今|[以之]前")
 _JOINS = re.compile(r" (?:and|to|until) | ?[到至] ?")
 _TRADITIONAL = str.maketrans("週這個過來從後兩幾號禮時０１２３４５６７８９", "周这个过来从后两几号礼时0123456789")
@@ -47,7 +58,9 @@ def _shift(moment: datetime, unit: str, steps: int) -> datetime:
 def _whole(unit: str, moment: datetime, steps: int = 0) -> Range:
     """The calendar day, week, month or year that is `steps` away from the one that holds `moment`."""
     start = moment.replace(minute=0, second=0, microsecond=0, hour=moment.hour if unit == "hour" else 0)
-    start -= timedelta({"week": start.weekday(), "month": start.day - 1, "year": start.timetuple().tm_yday - 1}.get(unit, 0))
+    start -= timedelta(
+        {"week": start.weekday(), "month": start.day - 1, "year": start.timetuple().tm_yday - 1}.get(unit, 0)
+    )
     return _shift(start, unit, steps), _shift(start, unit, steps + 1)
 
 
@@ -87,10 +100,18 @@ def _calendar(match: re.Match[str], now: datetime) -> Range:
     day_number = small_number(day or "1")
     if not year and (number, day_number) > (now.month, now.day):
         year_number -= 1
-    return _whole("day" if day else "month" if month else "year", datetime(year_number, number, day_number, tzinfo=now.tzinfo))
+    return _whole(
+        "day" if day else "month" if month else "year", datetime(year_number, number, day_number, tzinfo=now.tzinfo)
+    )
 
 
-_ZH_MONTH_DAY = rf"(?P<month>[01]?\d|十[一二]?|[一二三四五六七八九]) ?月份?(?: ?(?P<day>{_DAY}|{CHINESE_NUMBER}) ?[日号])?"
+_ZH_MONTH_DAY = (
+    rf"(?P<month>[01]?\d|十[一二]?|[一二三四五六七八九]) ?月份?(?: ?(?P<day>{_DAY}|{CHINESE_NUMBER}) ?[日号])?"
+)
+_PAST = rf"(?:\b(?:past|previous|(?<=the )last|last(?= (?:{_COUNT}) )) |(?:最近|过去|这(?=[两三几])|近)的? ?)"
+_AFTER_A_LEAD = "^|" + "|".join(
+    rf"(?<=\b{word} )" for word in "in since during before after between from and to".split()
+)
 # Tried in order. Each has its pattern, its reader, and whether it is relative to now.
 _RULES: list[tuple[str, Callable[[re.Match[str], datetime], Range], bool]] = [
     (rf"(?<!\d)(?P<year>{_YEAR})[-/.](?P<month>[01]?\d)[-/.](?P<day>{_DAY})(?!\d)", _calendar, False),
@@ -100,7 +121,7 @@ _RULES: list[tuple[str, Callable[[re.Match[str], datetime], Range], bool]] = [
     (rf"\b(?P<month>{MONTH}),? (?:of )?(?P<year>{_YEAR})\b", _calendar, False),
     (rf"(?P<year>[今去前])年{_ZH_MONTH_DAY}", _calendar, True),
     (rf"(?:(?P<year>{_YEAR}) ?年 ?|(?<![\d十])){_ZH_MONTH_DAY}", _calendar, False),
-    (rf"(?:\b(?:past|previous|(?<=the )last|last(?= (?:{_COUNT}) )) |(?:最近|过去|这(?=[两三几])|近)的? ?)(?:(?P<count>{_COUNT}) ?个? ?)?(?P<unit>{_UNIT})s?(?![a-z]| of)[内来里]?", _past, True),
+    (rf"{_PAST}(?:(?P<count>{_COUNT}) ?个? ?)?(?P<unit>{_UNIT})s?(?![a-z]| of)[内来里]?", _past, True),
     (rf"(?<![a-z\d])(?P<count>{_COUNT}) ?个?(?P<unit>{_UNIT})(?:s? ago\b|前)", _ago, True),
     (rf"\b(?P<step>last|on|since) (?P<name>{'|'.join(WEEKDAYS)})\b", _weekday, True),
     (r"(?P<step>上上|[上这本])个?(?:周|星期|礼拜)(?P<name>[一二三四五六日天])(?![些共])", _weekday, True),
@@ -110,10 +131,12 @@ _RULES: list[tuple[str, Callable[[re.Match[str], datetime], Range], bool]] = [
     (r"\b(?:the )?day before yesterday\b", lambda _, now: _whole("day", now, -2), True),
     (r"\byesterday\b(?:['’]s)?|\blast night\b|昨晚", lambda _, now: _whole("day", now, -1), True),
     (r"(?<!usa )\btoday\b(?:['’]s)?|\bthis morning\b|\btonight\b|今[早晚]", lambda _, now: _whole("day", now), True),
-    (rf"(?:^|(?<=\bin )|(?<=\bsince )|(?<=\bduring )|(?<=\bbefore )|(?<=\bafter )|(?<=\blast )|(?<=\bbetween )|(?<=\bfrom )|(?<=\band )|(?<=\bto ))(?P<month>{MONTH})\b(?! i\b)", _calendar, False),
-    (rf"(?:^|(?<=\bin )|(?<=\bsince )|(?<=\bduring )|(?<=\bbefore )|(?<=\bafter )|(?<=\bbetween )|(?<=\bfrom )|(?<=\band )|(?<=\bto )|(?=\d+ ?年))(?<!\d)(?P<year>{_YEAR})(?!\d)(?: ?年)?", _calendar, False),
+    (rf"(?:{_AFTER_A_LEAD}|(?<=\blast ))(?P<month>{MONTH})\b(?! i\b)", _calendar, False),
+    (rf"(?:{_AFTER_A_LEAD}|(?=\d+ ?年))(?<!\d)(?P<year>{_YEAR})(?!\d)(?: ?年)?", _calendar, False),
 ]  # fmt: skip
-_ANY_TIME_WORD = re.compile(rf"day|week|year|month|hour|night|morning|\d{{4}}|\b{MONTH}\b|[天日周週期拜月年时時晚早]", re.IGNORECASE)
+_ANY_TIME_WORD = re.compile(
+    rf"day|week|year|month|hour|night|morning|\d{{4}}|\b{MONTH}\b|[天日周週期拜月年时時晚早]", re.IGNORECASE
+)
 
 
 def find_periods(text: str, now: datetime) -> list[Period]:
@@ -130,7 +153,13 @@ def find_periods(text: str, now: datetime) -> list[Period]:
     periods: list[Period] = []
     for period in sorted(found, key=lambda each: each.start):
         last = periods[-1] if periods else None
-        if last and last.since and period.until and last.since < period.until and _JOINS.fullmatch(text, last.end, period.start):
+        if (
+            last
+            and last.since
+            and period.until
+            and last.since < period.until
+            and _JOINS.fullmatch(text, last.end, period.start)
+        ):
             periods[-1] = last._replace(until=period.until, end=period.end)
         else:
             periods.append(_opened(period, text))
@@ -160,7 +189,7 @@ def read_bound(text: str, now: datetime, *, is_end: bool) -> int:
     if len(periods) == 1 and periods[0].end - periods[0].start == len(text) and (bound := periods[0].bounds[is_end]):
         return bound
     if moment := parse_date(text, now.tzinfo):
-        return int(moment.timestamp()) + is_end * (1 if ":" in text or text.isdecimal() and len(text) > 8 else 86_400)
+        return int(moment.timestamp()) + is_end * (1 if ":" in text or (text.isdecimal() and len(text) > 8) else 86_400)
     raise _unreadable(text, "2025-03-31, 2025-03, 7d or yesterday")
 
 
@@ -178,4 +207,6 @@ def read_moment(text: object, now: datetime) -> datetime:
 
 
 def _unreadable(text: str, examples: str) -> UsageError:
-    return UsageError(f"the date '{text[:80]}' {'is ambiguous' if is_ambiguous(text) else 'cannot be read'}; write it like {examples}")
+    return UsageError(
+        f"the date '{text[:80]}' {'is ambiguous' if is_ambiguous(text) else 'cannot be read'}; write it like {examples}"
+    )

@@ -9,7 +9,7 @@ PHRASES = {
     "nothing_found": ("Nothing found.", "没有找到。"),
     "nothing_new": ("Nothing new.", "没有新文章。"),
     "help": (
-        "Ask me about anything in your feeds, or try “What's new this week?”. I answer only from stored articles, with sources.",
+        "Ask about anything in your feeds, or try “What's new this week?”. Every answer names its sources.",
         "可以问我订阅里的任何内容，比如“最近有什么新闻”。我只根据已保存的文章回答，并注明出处。",
     ),
     "unclear": ("What does “{word}” refer to? Please name it.", "“{word}”指的是什么？请说出名称。"),
@@ -29,18 +29,39 @@ PHRASES = {
     "until": ("up to {until}", "截至 {until}"),
     "outside": ("{marks} published outside that range, or undated.", "{marks} 的发布时间不在此范围内，或日期不详。"),
     "other_source": ("{marks} not from {names}.", "{marks} 并非来自{names}。"),
-    "undated_left_out": ("Undated articles left out by the date filter: {count}.", "有 {count} 篇日期不详的文章未计入。"),
+    "undated_left_out": (
+        "Undated articles left out by the date filter: {count}.",
+        "有 {count} 篇日期不详的文章未计入。",
+    ),
     "conflict": ("Sources differ: {one}; but {other}.", "来源说法不一：{one}；而{other}。"),
     "says": ("{source} ({date}) says “{quote}”", "{source}（{date}）称“{quote}”"),
-    "stale": ("The newest of these is from {date}, so there may be later news.", "其中最新的一篇发布于 {date}，之后可能还有新消息。"),
-    "failing": ("These sources are failing, so later news may be missing: {names}.", "以下来源抓取失败，可能缺少最新内容：{names}。"),
+    "stale": (
+        "The newest of these is from {date}, so there may be later news.",
+        "其中最新的一篇发布于 {date}，之后可能还有新消息。",
+    ),
+    "failing": (
+        "These sources are failing, so later news may be missing: {names}.",
+        "以下来源抓取失败，可能缺少最新内容：{names}。",
+    ),
     "more": ("Further stories not shown: {count}.", "另有 {count} 条未列出。"),
-    "agree": ("Your feeds agree with your correction. It is saved as your note.", "你的订阅支持这条更正，已存为你的笔记。"),
-    "disagree": ("Your feeds do not confirm your correction. It is saved as your note.", "你的订阅未能证实这条更正，已存为你的笔记。"),
-    "what_is_right": ("What should it be? For example: “That is wrong, it is 42.”", "正确的应该是什么？例如：“不对，是 42”。"),
+    "agree": (
+        "Your feeds agree with your correction. It is saved as your note.",
+        "你的订阅支持这条更正，已存为你的笔记。",
+    ),
+    "disagree": (
+        "Your feeds do not confirm your correction. It is saved as your note.",
+        "你的订阅未能证实这条更正，已存为你的笔记。",
+    ),
+    "what_is_right": (
+        "What should it be? For example: “That is wrong, it is 42.”",
+        "正确的应该是什么？例如：“不对，是 42”。",
+    ),
     "not_saved": ("This run could not be saved: {cause}", "本次记录未能保存：{cause}"),
     "quoted_instead": ("These are quotations, not the model's answer.", "以下为原文摘录，并非模型的回答。"),
-    "estimated": ("The server reported no usage, so tokens and cost are estimates.", "服务器未报告用量，词元数和费用为估算值。"),
+    "estimated": (
+        "The server reported no usage, so tokens and cost are estimates.",
+        "服务器未报告用量，词元数和费用为估算值。",
+    ),
     "truncated": (
         "The server seems to have cut the prompt. With Ollama, raise OLLAMA_CONTEXT_LENGTH.",
         "服务器似乎截断了提示词。若使用 Ollama，请调大 OLLAMA_CONTEXT_LENGTH。",
@@ -68,9 +89,15 @@ PHRASES = {
     "quotation": ("the quoted words are not in the cited passage", "所引段落中没有引号里的话"),
     "negation": ("the cited passage says the opposite", "所引段落的意思与之相反"),
     "uncovered": ("the cited passage does not say this", "所引段落没有这样说"),
-    "untied": ("nothing ties this translation to a sentence of the cited passage", "无法把这句译文对应到所引段落中的某一句"),
+    "untied": (
+        "nothing ties this translation to a sentence of the cited passage",
+        "无法把这句译文对应到所引段落中的某一句",
+    ),
     "ungrounded": ("this inference rests on no verified claim", "这条推断没有已核实的陈述作依据"),
-    "new_fact": ("this inference brings in {what}, which no verified claim has", "这条推断引入了已核实陈述中没有的 {what}"),
+    "new_fact": (
+        "this inference brings in {what}, which no verified claim has",
+        "这条推断引入了已核实陈述中没有的 {what}",
+    ),
     "too_long": ("it is too long to check", "太长，无法核对"),
     # Progress
     "searching": ("Searching: {what}", "正在搜索：{what}"),
@@ -101,7 +128,10 @@ PHRASES = {
     "cost_unknown": ("cost unknown", "费用未知"),
     "tokens_used": ("{count:,} tokens", "{count:,} 词元"),
     "seconds": ("{count:.1f} s", "{count:.1f} 秒"),
-    "check_limits": ("checked against the sources by code: evidence, not proof", "已由程序对照来源核对：是证据，不是证明"),
+    "check_limits": (
+        "checked against the sources by code: evidence, not proof",
+        "已由程序对照来源核对：是证据，不是证明",
+    ),
     "digest": ("Digest", "摘要"),
 }
 
@@ -114,7 +144,11 @@ def day(language: str, moment: float | str | None, zone: tzinfo | None) -> str:
     """A timestamp or ISO time as a date in the user's zone."""
     if moment is None:
         return say(language, "date_unknown")
-    exact = datetime.fromisoformat(moment).astimezone(zone) if isinstance(moment, str) else datetime.fromtimestamp(moment, zone)
+    exact = (
+        datetime.fromisoformat(moment).astimezone(zone)
+        if isinstance(moment, str)
+        else datetime.fromtimestamp(moment, zone)
+    )
     return exact.date().isoformat()
 
 

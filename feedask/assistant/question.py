@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 
 from feedask.assistant.periods import Period, find_periods
 from feedask.assistant.source_names import Mention, find_mentions
 from feedask.errors import UsageError
 from feedask.store.records import SourceState
 from feedask.text.plain import one_line
+from feedask.text.sentences import sentences
 from feedask.text.terms import CJK_RUN, fold, language_of, terms
 from feedask.text.words import content_terms
 
@@ -23,10 +25,14 @@ _GREETING = re.compile(
     r"(?:\W*(?:hi|hello|hey|yo|there|thanks|thank you|help|good (?:morning|afternoon|evening)|how are you|who are you"
     r"|what can you do|你好|您好|嗨|哈喽|在吗|谢谢|早上好|晚上好|帮助|你是谁|你能做什么)[啊呀]?)+\W*"
 )
-_LATEST = re.compile(r"\b(?:latest|newest|most recent(?:ly)?|recent(?:ly)?|lately|currently|right now)\b|最[新近]|近期|目前|[现現]在", re.I)
+_LATEST = re.compile(
+    r"\b(?:latest|newest|most recent(?:ly)?|recent(?:ly)?|lately|currently|right now)\b|最[新近]|近期|目前|[现現]在",
+    re.I,
+)
 _NEWS = re.compile(
-    r"\b(?:what'?s (?:new|up)|(?:anything|what is) new|news|headlines?|updates?|happen(?:ed|ing)|going on|catch me up|did i miss"
-    r"|new (?:articles|posts|stories)|articles|posts?|posted|stories|published?|write|wrote|summar(?:y|i[sz]e)|show|give|list|my feeds?)\b"
+    r"\b(?:what'?s (?:new|up)|(?:anything|what is) new|news|headlines?|updates?|happen(?:ed|ing)"
+    r"|going on|catch me up|did i miss|new (?:articles|posts|stories)|articles|posts?|posted|stories|published?"
+    r"|write|wrote|summar(?:y|i[sz]e)|show|give|list|my feeds?)\b"
     r"|新闻|新鲜事|新消息|消息|资讯|动态|头条|大事|发生|更新|新?文章|新?内容|发[布表]?了|写了|总结|一下|值得[看关]注?|订阅|[都有]"
 )
 _ATTRIBUTION = re.compile(
@@ -37,13 +43,17 @@ _ATTRIBUTION = re.compile(
 _ASKS = r"(?:what|who|when|where|which|why|how)\b"
 _NEXT_QUESTION = re.compile(rf"(?<=[?？])\s*|[,;]? and (?={_ASKS})|[；;]|(?<=[少谁么候里吗])[，,]", re.IGNORECASE)
 _NEXT_CLAUSE = re.compile(
-    r"[?？;；，]|,(?! ?\d)|\b(?:while|whereas|compared (?:to|with)|in contrast to|and (?=the|an?\b|another|also))|(?<=['’\d]) and\b"
+    r"[?？;；，]|,(?! ?\d)|(?<=['’\d]) and\b"
+    r"|\b(?:while|whereas|compared (?:to|with)|in contrast to|and (?=the|an?\b|another|also))"
 )
 _KINDS = {
-    "date": r"^when\b|\bwhen (?:did|is|was|will|does|do|are)\b|(?:what|which) (?:year|date|day|month)|什么时候|何时|哪一?[年天]|几月|时间|日期",
-    "number": r"how (?:many|much|long|old|far|fast|big|large|tall|high)|what (?:percent|proportion|share|number|age)|\b(?:price|cost)\b"
+    "date": r"^when\b|\bwhen (?:did|is|was|will|does|do|are)\b|(?:what|which) (?:year|date|day|month)"
+    r"|什么时候|何时|哪一?[年天]|几月|时间|日期",
+    "number": r"how (?:many|much|long|old|far|fast|big|large|tall|high)"
+    r"|what (?:percent|proportion|share|number|age)|\b(?:price|cost)\b"
     r"|多少|几[个次位名]|多[久大长高远]|价格|售价|[量率额数值]\W*$",
-    "name": r"\bwho(?:m|se)?\b|\bwhere\b|\bwhich\b|\bname\b|\bcalled\b|谁|哪",
+    "yes-no": r"^(?:is|are|was|were|do|does|did|has|have|can|will)\b|吗|是否|是不是|有没有",
+    "name": r"\bwho(?:m|se)?\b|\bwhere\b|\bwhich\b|\bname\b|\bcalled\b|\btitled\b|谁|哪",
 }
 
 
@@ -54,7 +64,7 @@ class Part:
     text: str  # Without the words that only say where and when to look.
     source_ids: frozenset[int]
     periods: tuple[Period, ...]
-    kind: str  # date, number, name, or "" for anything else
+    kind: str  # date, number, yes-no, name, or "" for anything else
 
     @cached_property
     def terms(self) -> list[str]:
@@ -68,6 +78,7 @@ class Question:
     now: datetime
     whole: Part
     parts: tuple[Part, ...]  # Empty unless it asks about several things.
+    is_compound: bool  # Whether the parts are clauses of one question, rather than questions of their own.
     wants_latest: bool
     names_sources: bool
     intent: str  # lookup, news or greeting
@@ -83,7 +94,11 @@ def checked_question(text: str) -> str:
 
 def reply_language(text: str) -> str:
     """A Chinese question often names English things, so a few Chinese function words are enough."""
-    return "zh" if language_of(text) != "en" or (CJK_RUN.search(text) and re.search("[的是吗嗎呢么麼谁誰哪少何]", text)) else "en"
+    return (
+        "zh"
+        if language_of(text) != "en" or (CJK_RUN.search(text) and re.search("[的是吗嗎呢么麼谁誰哪少何]", text))
+        else "en"
+    )
 
 
 def understand(text: str, sources: Iterable[SourceState], now: datetime) -> Question:
@@ -98,8 +113,19 @@ def understand(text: str, sources: Iterable[SourceState], now: datetime) -> Ques
     else:
         rest = fold(_LATEST.sub(" ", _blank(text, [*periods, *(m for m in mentions if m.is_only_a_source)])))
         asks_for_news = bool(wants_latest or periods or _NEWS.search(rest))
-        intent = "news" if asks_for_news and set(content_terms(_NEWS.sub(" ", rest))) <= {"new", "新", "说"} else "lookup"
-    return Question(text, reply_language(text), now, whole, reader.parts(whole), wants_latest, any(m.is_only_a_source for m in mentions), intent)
+        intent = (
+            "news" if asks_for_news and set(content_terms(_NEWS.sub(" ", rest))) <= {"new", "新", "说"} else "lookup"
+        )
+    return Question(
+        text,
+        reply_language(text),
+        now,
+        whole,
+        *reader.parts(whole),
+        wants_latest,
+        any(m.is_only_a_source for m in mentions),
+        intent,
+    )
 
 
 def _blank(text: str, spans: Iterable[Period | Mention]) -> str:
@@ -120,27 +146,30 @@ class _Reader:
             self.topic = text
 
     def part(self, start: int, end: int) -> Part:
-        asked = fold(self.text[start:end]).strip()
+        asked = fold("".join(sentences(self.text[start:end])[-1:]))  # Any sentence before the last sets the scene.
         return Part(
             text=" ".join(self.topic[start:end].split()),
-            source_ids=frozenset(n for mention in self.mentions if start <= mention.start < end for n in mention.source_ids),
+            source_ids=frozenset(
+                n for mention in self.mentions if start <= mention.start < end for n in mention.source_ids
+            ),
             periods=tuple(period for period in self.periods if start <= period.start < end),
             kind=next((kind for kind, pattern in _KINDS.items() if re.search(pattern, asked)), ""),
         )
 
-    def parts(self, whole: Part) -> tuple[Part, ...]:
-        is_compound = len(whole.terms) >= LONG_QUESTION_TERMS * (2 if language_of(self.text) == "zh" else 1)
-        if len(self.mentions) > 1 or (is_compound and (self.mentions or re.search(r", (?:and|while|but)\b", self.text))):
-            parts = self._split(_NEXT_CLAUSE, MIN_PART_TERMS)
-        else:
-            parts = self._split(_NEXT_QUESTION, 2)
-        return tuple(parts[:MAX_PARTS]) if len(parts) > 1 else ()
+    def parts(self, whole: Part) -> tuple[tuple[Part, ...], bool]:
+        is_long = len(whole.terms) >= LONG_QUESTION_TERMS * (2 if language_of(self.text) == "zh" else 1)
+        parts, is_compound = self._split(_NEXT_QUESTION, 2), False
+        if len(parts) < 2 and (
+            len(self.mentions) > 1 or (is_long and (self.mentions or re.search(", (?:and|while|but) ", self.text)))
+        ):
+            parts, is_compound = self._split(_NEXT_CLAUSE, MIN_PART_TERMS), True
+        return (tuple(parts[:MAX_PARTS]), is_compound) if len(parts) > 1 else ((), False)
 
     def _split(self, boundary: re.Pattern[str], least_terms: int) -> list[Part]:
         """A clause that is too short to search for joins the one before, unless it brings a source of its own."""
         cuts = [0, *(mark.end() for mark in boundary.finditer(self.text)), len(self.text)]
         spans: list[tuple[int, int]] = []
-        for start, end in zip(cuts, cuts[1:], strict=False):
+        for start, end in pairwise(cuts):
             clause, last = self.part(start, end), self.part(*spans[-1]) if spans else None
             both_cite = bool(last and last.source_ids and clause.source_ids)
             is_short = len(content_terms(clause.text)) < least_terms

@@ -5,19 +5,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
-from statistics import mean
 
 from feedask.assistant.question import Question
 from feedask.assistant.retrieval import Hit, Rankings, Retriever
 from feedask.assistant.signals import analyse
 from feedask.assistant.weights import Signals, score
 from feedask.store.records import Passage
-from feedask.text.quotable import is_prose, needs_context, without_marker
+from feedask.text.quotable import needs_context, standing_alone, without_marker
 from feedask.text.terms import overlap, terms
+from feedask.text.words import FUNCTION_TERMS
 
 RERANKED, RERANKED_PER_PART = 20, 8
 MAX_QUOTES, MAX_QUOTES_FOR_PARTS = 3, 5
-MAX_QUOTE_BYTES = 700
 WORTH_ADDING = 3.0  # A further sentence must score within this much of the best: its odds are 1 in 20 or better.
 NEAR_REPEAT = 0.6
 
@@ -33,12 +32,6 @@ class Quote:
     @property
     def passage(self) -> Passage:
         return self.hit.passage
-
-
-def quote_answer(retriever: Retriever, found: Rankings) -> list[Quote]:
-    """Empty where the feeds do not say."""
-    chosen = choose(rank_sentences(retriever, found))
-    return chosen if chosen and score(f"{retriever.mode}.answerable", evidence_signals(found, chosen)) > 0 else []
 
 
 def rank_sentences(retriever: Retriever, found: Rankings) -> list[list[Quote]]:
@@ -83,8 +76,12 @@ def _rank(retriever: Retriever, question: Question, hits: list[Hit]) -> list[Quo
         return quotes
     # Shared words say nothing of a passage in another language, so every sentence of the best such one is read.
     abroad = [quote for quote in quotes if quote.hit.signals["foreign"] and quote.hit.score == best]
-    pool = list({id(quote): quote for quote in abroad + quotes}.values())[: RERANKED_PER_PART if question.parts else RERANKED]
-    for quote, relevance in zip(pool, retriever.models.relevance(wanted.part.text, [quote.text for quote in pool]), strict=True):
+    pool = list({id(quote): quote for quote in abroad + quotes}.values())[
+        : RERANKED_PER_PART if question.parts else RERANKED
+    ]
+    for quote, relevance in zip(
+        pool, retriever.models.relevance(wanted.part.text, [quote.text for quote in pool]), strict=True
+    ):
         quote.signals |= {"relevance": relevance / 10, "relevance_of_part": relevance / 10 * bool(question.parts)}
         quote.score = score("semantic.sentence", quote.signals)
     return sorted(pool, key=lambda quote: -quote.score)
@@ -96,62 +93,31 @@ def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:
     in_title = wanted.found_in(title, analyse(title).terms)
     found = [wanted.found_in(text[each.start : each.end], each.terms) for each in sentences]
 
-    def quote(words: str, its_terms: list[str], own: set[str], around: set[str], **signals: float) -> Quote:
-        signals |= {
-            "passage": gap,
-            "coverage": wanted.coverage(own),
-            "with_title": wanted.coverage(own | in_title),
-            "with_neighbours": wanted.coverage(own | around),
-            "phrasing": wanted.phrasing(its_terms),
-            "kind": wanted.has_kind(words),
-            "length": math.log(len(words.encode()) / 150),
-            "question": words.endswith(("?", "？")),
-        }
-        return Quote(words, hit, its_terms, signals)
+    def quote(words: str, its_terms: list[str], own: set[str], **signals: float) -> Iterator[Quote]:
+        news = len(set(its_terms) - FUNCTION_TERMS - set(wanted.part.terms))
+        # A question, or the user's own words said back, answers nothing, unless a yes is all that is wanted.
+        if not words.endswith(("?", "？")) and (news or wanted.part.kind == "yes-no"):
+            signals |= {
+                "passage": gap,
+                "coverage": wanted.coverage(own),
+                "with_title": wanted.coverage(own | in_title),
+                "kind": wanted.has_kind(words),
+                "length": math.log(len(words.encode()) / 150),
+                "news": min(news, 6) / 6,
+            }
+            yield Quote(words, hit, its_terms, signals)
 
     if title and (hit.passage.is_first or not text) and not needs_context(title):
-        yield quote(title, terms(title), in_title, set(), headline=1)
-    for n, sentence in enumerate(sentences):
-        first = n
-        while first > 0 and n - first < 2 and needs_context(text[sentences[first].start : sentences[first].end]):
-            first -= 1
-        opening, words = text[sentences[first].start : sentences[first].end], text[sentences[first].start : sentence.end]
-        if is_prose(opening) and is_prose(text[sentence.start : sentence.end]) and not needs_context(opening):
-            if first == n or len(words.encode()) <= MAX_QUOTE_BYTES:
-                its_terms = [term for each in sentences[first : n + 1] for term in each.terms]
-                own, around = set().union(*found[first : n + 1]), set().union(*found[max(first - 1, 0) : n + 2])
-                is_whole = bool(re.search(r"""[.。!！][”’"')）]*$""", words)) and not words.endswith("...")
-                yield quote(without_marker(words), its_terms, own, around, whole=is_whole, lead=hit.passage.is_first and n == 0, joined=first < n)
-
-
-def evidence_signals(rankings: Rankings, chosen: list[Quote]) -> Signals:
-    """What speaks for and against the chosen sentences being an answer, rather than merely on the topic.
-
-    A passage's age and source help to rank it, but are left out here: neither shows that it answers.
-    """
-    top = max(chosen, key=lambda quote: quote.hit.score)
-    wanted = top.hit.wanted
-    passages = next(hits for hits in rankings.evidence() if hits[0].wanted is wanted)[:3]
-    is_foreign = top.hit.signals["foreign"]
-    own = [quote for quote in chosen if quote.hit.wanted is wanted]
-    found = top.hit.found
-    lexical = {
-        "coverage": max(hit.signals["coverage"] for hit in passages),
-        "mean_coverage": mean(hit.signals["coverage"] for hit in passages),
-        "sentence": max(quote.signals["with_title"] for quote in own),
-        "sentence_weight": max(hit.signals["sentence_weight"] for hit in passages),
-        "phrasing": max(quote.signals["phrasing"] for quote in own),
-        "rarest_missing": wanted.rarest_missing(found),
-        "names_missing": len(wanted.name_terms - found) / (len(wanted.name_terms) or 1),
-    }
-    return {name: value * (not is_foreign) for name, value in lexical.items()} | {
-        "bias": 1,
-        "foreign": is_foreign,
-        "parts": bool(rankings.question.parts),
-        "numbers": top.hit.signals["numbers"],
-        "kind_missing": wanted.part.kind in ("date", "number") and not top.signals["kind"],
-        "passage_relevance": max(hit.signals.get("relevance", 0) for hit in passages),
-        "mean_relevance": mean(hit.signals.get("relevance", 0) for hit in passages),
-        "sentence_relevance": max(quote.signals.get("relevance", 0) for quote in own),
-        "cosine": max(hit.signals.get("cosine", 0) for hit in passages),
-    }
+        yield from quote(title, terms(title), in_title, headline=1)
+    for first, last in standing_alone(text, [sentence[:2] for sentence in sentences]):
+        words = text[sentences[first].start : sentences[last].end]
+        own = set().union(*found[first : last + 1])
+        yield from quote(
+            without_marker(words),
+            [term for each in sentences[first : last + 1] for term in each.terms],
+            own,
+            with_previous=wanted.coverage(own.union(*found[max(first - 1, 0) : first])),
+            with_next=wanted.coverage(own.union(*found[last : last + 2])),
+            whole=bool(re.search(r"""(?<!\.\.)[.。!！][”’"')）]*$""", words)),
+            lead=hit.passage.is_first and first == 0,
+        )

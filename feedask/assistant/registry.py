@@ -31,7 +31,9 @@ class Tool:
     @cached_property
     def _arguments(self) -> type[BaseModel]:
         _, *parameters = inspect.signature(self.function).parameters.values()
-        fields: dict[str, Any] = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters}
+        fields: dict[str, Any] = {
+            p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters
+        }
         return create_model(self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields)
 
     @property
@@ -48,7 +50,9 @@ class Tool:
         try:
             valid = self._arguments.model_validate(given).model_dump()
         except ValidationError as error:
-            raise UsageError("; ".join(f"{'.'.join(map(str, e['loc']))[:40]}: {e['msg']}" for e in error.errors()[:3])) from error
+            raise UsageError(
+                "; ".join(f"{'.'.join(map(str, e['loc']))[:40]}: {e['msg']}" for e in error.errors()[:3])
+            ) from error
         return valid | {"limit": min(valid["limit"], MAX_LIMIT)} if "limit" in valid else valid
 
 
@@ -64,8 +68,12 @@ class Registry:
         return self.tools[name]
 
     def for_model(self) -> list[dict[str, Any]]:
-        functions = ({"name": t.name, "description": t.description, "parameters": t.schema} for t in self.tools.values())
+        functions = (
+            {"name": t.name, "description": t.description, "parameters": t.schema} for t in self.tools.values()
+        )
         return [{"type": "function", "function": function} for function in functions]
 
 
-REGISTRY = Registry(*(Tool(function, version=1, read_only=True) for function in (Tools.search, Tools.recent, Tools.read)))
+REGISTRY = Registry(
+    *(Tool(function, version=1, read_only=True) for function in (Tools.search, Tools.recent, Tools.read))
+)

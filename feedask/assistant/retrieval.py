@@ -57,7 +57,9 @@ class Retriever:
     def search(self, question: Question, within: Filter, limit: int = PASSAGES_READ) -> Rankings:
         whole = Wanted(question.whole, self.library)
         wanted = [whole, *(Wanted(part, self.library) for part in question.parts)]
-        return Rankings(question, [self._rank(question, each, whole, within, max(CANDIDATES, 2 * limit)) for each in wanted])
+        return Rankings(
+            question, [self._rank(question, each, whole, within, max(CANDIDATES, 2 * limit)) for each in wanted]
+        )
 
     def _rank(self, question: Question, wanted: Wanted, whole: Wanted, within: Filter, count: int) -> list[Hit]:
         filters = list(_filters(question, wanted.part, within))
@@ -67,14 +69,17 @@ class Retriever:
             keyword |= self.library.match(terms, each, count if each == within else count // 2)
         nearest = self._nearest(wanted.part, filters[:2], count)
         best = max(keyword.values(), default=1)
-        hits = [_describe(p, question, wanted, whole, keyword.get(p.id, 0) / best) for p in self.library.passages(keyword | nearest)]
+        hits = [
+            _describe(p, question, wanted, whole, keyword.get(p.id, 0) / best)
+            for p in self.library.passages(keyword | nearest)
+        ]
         for hit in hits:
             hit.score = score("keyword.passage", hit.signals)
         hits.sort(key=lambda hit: -hit.score)
         return self._rerank(question, hits, nearest) if self.models and hits else hits
 
     def _affordable(self, wanted: Wanted) -> list[str]:
-        chosen, postings = [], 0
+        chosen, postings = list[str](), 0
         for term in sorted(filter(self.library.frequency, wanted.rarity), key=self.library.frequency):
             postings += self.library.frequency(term)
             if postings > POSTINGS and len(chosen) >= 2:
@@ -94,18 +99,28 @@ class Retriever:
         """Fusing the two rankings does harm where one of them is junk, so the reranker orders the best of both."""
         assert self.models
         wanted = hits[0].wanted
-        by_meaning = sorted((hit for hit in hits if hit.passage.id in nearest), key=lambda hit: -nearest[hit.passage.id])
+        by_meaning = sorted(
+            (hit for hit in hits if hit.passage.id in nearest), key=lambda hit: -nearest[hit.passage.id]
+        )
         abroad = [hit for hit in by_meaning if hit.signals["foreign"]]
-        turns = zip_longest(hits, by_meaning, hits[1:], abroad) if abroad else zip_longest(hits[::2], hits[1::2], by_meaning)
+        turns = (
+            zip_longest(hits, by_meaning, hits[1:], abroad)
+            if abroad
+            else zip_longest(hits[::2], hits[1::2], by_meaning)
+        )
         ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
         count = RERANKED_PER_PART if question.parts else RERANKED
         pool = ordered[:count]
-        relevances = self.models.relevance(wanted.part.text, [f"{hit.passage.article.title} {hit.passage.text}" for hit in pool])
+        relevances = self.models.relevance(
+            wanted.part.text, [f"{hit.passage.article.title} {hit.passage.text}" for hit in pool]
+        )
         floor = min(nearest.values(), default=0)
         for hit, relevance in zip(pool, relevances, strict=True):
             hit.signals |= {
                 "relevance": relevance / 10,
                 "relevance_of_part": relevance / 10 * bool(question.parts),
+                # Makes up for the shared words that a passage in another language cannot have, if it is relevant.
+                "relevance_abroad": hit.signals["foreign"] * max(relevance, 0) / 10,
                 "cosine": nearest.get(hit.passage.id, floor),
             }
             hit.score = score("semantic.passage", hit.signals)
@@ -124,7 +139,7 @@ def _merged(rankings: list[list[Hit]], limit: int) -> list[Hit]:
 
 
 def _filters(question: Question, part: Part, within: Filter) -> Iterator[Filter]:
-    """The hard filter, then narrower ones for what the question prefers, so that such passages are among the candidates."""
+    """The hard filter, then narrower ones, so that what the question prefers is among the candidates."""
     yield within
     narrow = within
     if part.source_ids and within.source_ids is None:
@@ -139,10 +154,14 @@ def _describe(passage: Passage, question: Question, wanted: Wanted, whole: Wante
     body, title = analyse(passage.text), analyse(f"{article.title}\n{passage.heading}")
     in_title = wanted.found_in(article.title, title.terms)
     found = wanted.found_in(passage.text, body.terms) | in_title
-    best = max(body.sentences or title.sentences, key=lambda s: sum(map(wanted.rarity.__getitem__, wanted.rarity.keys() & s.terms)), default=None)
+    best = max(
+        body.sentences or title.sentences,
+        key=lambda s: sum(map(wanted.rarity.__getitem__, wanted.rarity.keys() & s.terms)),
+        default=None,
+    )
     sentence = passage.text[best.start : best.end] if best else ""
     in_sentence = wanted.found_in(sentence, best.terms if best else [])
-    is_foreign = (body if passage.text else title).language != wanted.language
+    is_foreign = (body if passage.text else title).language != wanted.language and wanted.coverage(found) < 0.5
     age = None if article.published_at is None else (question.now.timestamp() - article.published_at) / DAY
     freshness = 0.0 if age is None or age < -1 else 1 / (1 + max(age, 0) / 14)
     signals = {
@@ -173,7 +192,10 @@ def _closeness(published_at: int | None, part: Part) -> float:
     if published_at is None:
         return 0.4
     bounds = (period.bounds for period in part.periods)
-    days_out = min(max((since or 0) - published_at, published_at - (until or published_at), 0) for since, until in bounds) / DAY
+    days_out = (
+        min(max((since or 0) - published_at, published_at - (until or published_at), 0) for since, until in bounds)
+        / DAY
+    )
     return 1 / (1 + days_out / 2)
 
 
@@ -183,4 +205,8 @@ def _repeats(hit: Hit, earlier: Hit) -> bool:
     if one.article.story_id != other.article.story_id or one.article.id == other.article.id:
         return one.id == other.id
     own, seen = analyse(one.text).terms, analyse(other.text).terms
-    return hit.found <= earlier.found and len(own - seen) <= len(own) / 2 and not any(term[0].isdigit() for term in own - seen)
+    return (
+        hit.found <= earlier.found
+        and len(own - seen) <= len(own) / 2
+        and not any(term[0].isdigit() for term in own - seen)
+    )

@@ -11,9 +11,12 @@ from feedask.text.sentences import sentence_spans
 from feedask.text.terms import fold, is_cjk, language_of, terms
 from feedask.text.words import names
 
-_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d ?[年月日]|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b|[a-z]day\b|世纪")
+_DATE = re.compile(
+    r"\b(?:19|20)\d\d\b|\d ?[年月日]|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b|[a-z]day\b|世纪"
+)
 _NUMBER = re.compile(
-    r"\d+(?:[.,]\d+)*(?![\d.,]* ?[年月日])|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)"
+    r"(?<![\d.,])(?!\d{4} ?年)\d+(?:[.,]\d+)*(?![\d.,]* ?[月日])"
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)"
     r"|[两二三四五六七八九十百千万][个位名次年天人座家项倍]"
 )
 
@@ -46,6 +49,7 @@ class Wanted:
         longer = [term for term in part.terms if len(term) > 1 or not is_cjk(term)]
         ordered = longer if len(longer) > 2 else part.terms
         self.rarity = {term: library.rarity(term) for term in ordered}
+        self.unknown = {term for term in ordered if not library.frequency(term)}
         self._pairs = set(pairwise(ordered))
         self._characters = [term for term in self.rarity if len(term) == 1 and is_cjk(term)]
         self._units = self._weigh_units()
@@ -60,17 +64,27 @@ class Wanted:
         for term in self.rarity:
             for unit in term if is_cjk(term) else [term]:
                 holders.setdefault(unit, set()).add(term)
-        return [(min(map(self.rarity.__getitem__, each)) / (2 if is_cjk(unit) else 1), each) for unit, each in holders.items()]
+        return [
+            (min(map(self.rarity.__getitem__, each)) / (2 if is_cjk(unit) else 1), each)
+            for unit, each in holders.items()
+        ]
 
     def found_in(self, text: str, its_terms: frozenset[str] | list[str]) -> set[str]:
         found = self.rarity.keys() & its_terms
         return found | {char for char in self._characters if char in fold(text)} if self._characters else found
 
     def coverage(self, found: set[str]) -> float:
-        return sum(weight for weight, holders in self._units if not found.isdisjoint(holders)) / self._total if found else 0.0
+        return (
+            sum(weight for weight, holders in self._units if not found.isdisjoint(holders)) / self._total
+            if found
+            else 0.0
+        )
 
     def weight(self, found: set[str]) -> float:
         return self.coverage(found) * self._total
+
+    def missing_weight(self, found: set[str]) -> float:
+        return self._total - self.weight(found)
 
     def rarest_missing(self, found: set[str]) -> float:
         return max((weight for weight, holders in self._units if found.isdisjoint(holders)), default=0)

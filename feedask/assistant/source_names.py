@@ -11,7 +11,10 @@ from feedask.text.terms import is_cjk, squash
 
 _SUBTITLE = re.compile(r"\s+[-–—>·]\s+|\s*[|｜:：(（]|-{2,}")
 _DOMAIN = re.compile(r"^(?:www|feeds?|rss|blog)\.|\.(?:com|org|net|io|dev|co|cn|me|info)(?:\.\w\w)?$", re.IGNORECASE)
-_GENERIC = re.compile(r"(?:['’]s)?\s+(?:web)?(?:blog|news|feed|newsletter|podcast|daily|magazine|online)$|的?(?:网络日志|博客|周刊|日报|网)$", re.I)
+_GENERIC = re.compile(
+    r"(?:['’]s)?\s+(?:web)?(?:blog|news|feed|newsletter|podcast|daily|magazine|online)$|的?(?:网络日志|博客|周刊|日报|网)$",
+    re.I,
+)
 _BEFORE = re.compile(r"(?:according to|by|from|in|on|per|did|does|has)(?: the)? ['‘\"“]?$", re.IGNORECASE)
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 MAX_NAME_TOKENS = 12

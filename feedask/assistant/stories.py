@@ -74,14 +74,18 @@ def top_stories(stories: list[Story], limit: int) -> list[Story]:
 
 def openings(library: Library, stories: list[Story]) -> list[list[Passage]]:
     """The first passage of each report that is to be cited, story by story."""
-    found = {p.article.id: p for p in library.openings([a for story in stories for a in story.independent[:REPORTS_CITED]])}
+    found = {
+        p.article.id: p for p in library.openings([a for story in stories for a in story.independent[:REPORTS_CITED]])
+    }
     return list(filter(None, ([found[a.id] for a in story.independent if a.id in found] for story in stories)))
 
 
 def list_stories(answer: Answer, stories: list[list[Passage]]) -> None:
     """A line for each story: its headline, cited to every report of it."""
     for reports in stories:
-        quotes = [(passage, headline) for passage in reports if (headline := passage.article.title or _opening(passage))]
+        quotes = [
+            (passage, headline) for passage in reports if (headline := passage.article.title or _opening(passage))
+        ]
         if quotes:
             answer.add_claim(quotes[0][1], quotes, lead="\n- ")
 

@@ -45,11 +45,18 @@ class Results:
 
     def as_json(self) -> dict[str, Any]:
         results = [
-            describe(item, item.summary) if isinstance(item, Article) else describe(item.article, item.text.strip() or item.article.title)
+            describe(item, item.summary)
+            if isinstance(item, Article)
+            else describe(item.article, item.text.strip() or item.article.title)
             for item in self.items
         ]
         notes = [say("en", "undated_left_out", count=self.undated_left_out)] if self.undated_left_out else []
-        return {"status": "found" if results else "not_found", "results": results, "undated_left_out": self.undated_left_out, "notes": notes}
+        return {
+            "status": "found" if results else "not_found",
+            "results": results,
+            "undated_left_out": self.undated_left_out,
+            "notes": notes,
+        }
 
 
 @dataclass
@@ -59,12 +66,19 @@ class Page:
     next_offset: int | None = None
 
     def as_json(self) -> dict[str, Any]:
-        more = {"author": self.article.author, "fetched_at": iso(self.article.fetched_at), "next_offset": self.next_offset}
+        more = {
+            "author": self.article.author,
+            "fetched_at": iso(self.article.fetched_at),
+            "next_offset": self.next_offset,
+        }
         return {"status": "found"} | describe(self.article, "".join(passage.text for passage in self.items)) | more
 
 
 class UnknownArticleError(FeedaskError):
     status = "not_found"
+
+    def __init__(self, article_id: int) -> None:
+        super().__init__(f"no article has the ID {article_id}; search and recent show IDs")
 
 
 class Tools:
@@ -76,14 +90,20 @@ class Tools:
         self.library = retriever.library
         self.now = now
 
-    def search(self, query: str, limit: int = 5, since: str | None = None, until: str | None = None, source: str | None = None) -> Results:
+    def search(
+        self, query: str, limit: int = 5, since: str | None = None, until: str | None = None, source: str | None = None
+    ) -> Results:
         """Find the stored passages that best match `query`: a few keywords, in the language of the feeds.
         `since` and `until` (YYYY-MM-DD, both included) limit the publish date. `source` is a source's name or tag."""
         within = self.filter(since, until, source)
-        rankings = self.retriever.search(understand(query, self.library.sources.values(), self.now), within, _checked(limit))
+        rankings = self.retriever.search(
+            understand(query, self.library.sources.values(), self.now), within, _checked(limit)
+        )
         return Results([hit.passage for hit in rankings.best(limit)], self.undated(within), rankings)
 
-    def recent(self, limit: int = 10, since: str | None = None, until: str | None = None, source: str | None = None) -> Results:
+    def recent(
+        self, limit: int = 10, since: str | None = None, until: str | None = None, source: str | None = None
+    ) -> Results:
         """List the newest articles. `since`, `until` and `source` are as for search."""
         within = self.filter(since, until, source)
         return Results(self.library.recent(within, _checked(limit)), self.undated(within))
@@ -92,7 +112,7 @@ class Tools:
         """Read a stored article. If the result has a `next_offset`, pass it as `offset` for the rest."""
         passages = self.library.passages_of(article_id)
         if not passages:
-            raise UnknownArticleError(f"no article has the ID {article_id}; search and recent show IDs")
+            raise UnknownArticleError(article_id)
         length = sum(len(passage.text) for passage in passages)
         if not 0 <= offset <= length:
             raise UsageError(f"the offset must be from 0 to {length}, the length of article {article_id}")

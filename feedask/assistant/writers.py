@@ -8,7 +8,8 @@ from feedask.assistant.answer import Answer, Usage
 from feedask.assistant.inquiry import Inquiry
 from feedask.assistant.phrases import range_note, say
 from feedask.assistant.question import understand
-from feedask.assistant.quoting import Quote, quote_answer, rank_sentences
+from feedask.assistant.quoting import Quote, choose, rank_sentences
+from feedask.assistant.refusal import answered_parts
 from feedask.assistant.tools import describe
 from feedask.store.records import Article, Filter
 from feedask.text.figures import figures
@@ -58,9 +59,13 @@ class Lookup(Writer):
     def quoted(self) -> Answer:
         """From the first search, or failing that from one that the model ran."""
         for found in self._inquiry.searches:
-            if quotes := quote_answer(self._inquiry.tools.retriever, found):
+            retriever = self._inquiry.tools.retriever
+            kept, unanswered = answered_parts(retriever.mode, found, rank_sentences(retriever, found))
+            if kept:
                 self._inquiry.seen += [hit.passage for hits in found.evidence() for hit in hits]
-                return _answer_with(quotes)
+                answer = _answer_with(choose(kept))
+                answer.unfinished = [say(self._language, "part_missing", what=part.text) for part in unanswered]
+                return replace(answer, status="partial") if unanswered else answer
         languages = {source.language for source in self._library.sources.values() if source.language}
         could_help = not self._inquiry.tools.retriever.models and languages - {self._language}
         advice = say(self._language, "try_again") + f" {say(self._language, 'try_semantic')}" * bool(could_help)
@@ -98,12 +103,17 @@ class News(Digest):
         if asked.periods and not within.is_dated:
             within = Filter(*asked.periods[0].bounds, within.source_ids)
         self._within = within = within._replace(source_ids=within.source_ids or tuple(asked.source_ids) or None)
-        super().__init__(inquiry, inquiry.tools.library.recent(within, MOST_IN_A_PERIOD if within.is_dated else NEWEST), NEWS_STORIES)
+        super().__init__(
+            inquiry, inquiry.tools.library.recent(within, MOST_IN_A_PERIOD if within.is_dated else NEWEST), NEWS_STORIES
+        )
         self._when_empty, self._left_out = "no_news", self._left_out * within.is_dated
         self._note_filter(within)
 
     def closest(self) -> list[dict[str, Any]]:
-        return [describe(article, article.summary) for article in self._library.recent(self._within._replace(since=None), CLOSEST)]
+        return [
+            describe(article, article.summary)
+            for article in self._library.recent(self._within._replace(since=None), CLOSEST)
+        ]
 
 
 def _answer_with(quotes: list[Quote]) -> Answer:
@@ -117,14 +127,19 @@ def answer_correction(inquiry: Inquiry, correction: str, within: Filter) -> Answ
     """Search again with what the user says is right, and say whether a sentence on the subject has it."""
     question, retriever = inquiry.question, inquiry.tools.retriever
     lookup = Lookup(inquiry, within)
-    with_value = understand(shorten(f"{question.text} {correction}", 2000), inquiry.tools.library.sources.values(), question.now)
+    with_value = understand(
+        shorten(f"{question.text} {correction}", 2000), inquiry.tools.library.sources.values(), question.now
+    )
     found = retriever.search(replace(with_value, parts=()), within)
     numbers, words = {figure.key for figure in figures(correction)}, set(content_terms(correction))
     topic = set(question.whole.terms)
 
     def agrees(quote: Quote) -> bool:
         has_value = numbers <= {figure.key for figure in figures(quote.text)} if numbers else words <= set(quote.terms)
-        return has_value and quote.hit.wanted.coverage(quote.hit.found & topic) >= 0.6 * quote.hit.wanted.coverage(topic) > 0
+        return (
+            has_value
+            and quote.hit.wanted.coverage(quote.hit.found & topic) >= 0.6 * quote.hit.wanted.coverage(topic) > 0
+        )
 
     agreeing = [quote for ranking in rank_sentences(retriever, found) for quote in ranking[:5] if agrees(quote)][:2]
     inquiry.seen += [hit.passage for hits in found.evidence() for hit in hits]

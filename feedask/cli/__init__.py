@@ -28,8 +28,12 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def options(
     context: typer.Context,
-    home: Annotated[Path | None, typer.Option(help="The folder with sources.yaml and the data. Also FEEDASK_HOME.")] = None,
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+    home: Annotated[
+        Path | None, typer.Option(help="The folder with sources.yaml and the data. Also FEEDASK_HOME.")
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     """Ask your RSS feeds. Every sentence of an answer traces to a stored source."""
     context.obj = home
@@ -44,5 +48,11 @@ def main() -> None:
     except FeedaskError as error:
         sys.exit(fail(error, as_json="--json" in sys.argv))
     except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else os.strerror(error.errno) if error.errno else str(error)
+        cause = (
+            f"{error.filename}: {error.strerror}"
+            if error.filename
+            else os.strerror(error.errno)
+            if error.errno
+            else str(error)
+        )
         sys.exit(fail(FeedaskError(cause), as_json="--json" in sys.argv))

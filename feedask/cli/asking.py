@@ -56,13 +56,21 @@ def ask(
     from feedask.assistant.periods import read_moment
 
     home = home_of(context)
-    limits = {"rounds": max_rounds, "tool-calls": max_tool_calls, "seconds": max_seconds, "cost": max_cost, "tokens": max_tokens}
+    limits = {
+        "rounds": max_rounds,
+        "tool-calls": max_tool_calls,
+        "seconds": max_seconds,
+        "cost": max_cost,
+        "tokens": max_tokens,
+    }
     desk = Desk(home, home.settings().with_values("option", {f"max-{name}": value for name, value in limits.items()}))
 
     def handle(question: str, asked_at: datetime) -> None:
         with _live_progress(is_slow=bool(desk.settings.model)) as listener:
             asking = Asking(asked_at, since=since, until=until, source=source, listener=listener)
-            answer = desk.ask(question, asking, conversation or (desk.history.latest_conversation() if follow_up else None))
+            answer = desk.ask(
+                question, asking, conversation or (desk.history.latest_conversation() if follow_up else None)
+            )
         show_answer(answer, asked_at.tzinfo, as_json)
         if answer.stop_reason == "cancelled" and words == ["-"]:
             raise KeyboardInterrupt
@@ -101,7 +109,9 @@ def chat(context: typer.Context, follow_up: Continue = False, conversation: Conv
 @commands.command()
 def digest(
     context: typer.Context,
-    since: Annotated[str | None, typer.Option(help="What was published since then, in place of what arrived since the last digest.")] = None,
+    since: Annotated[
+        str | None, typer.Option(help="What was published since then, in place of what arrived since the last digest.")
+    ] = None,
     tag: Annotated[str | None, typer.Option(help="Only the sources with this tag or name.")] = None,
     output: Annotated[Literal["text", "markdown", "html"], typer.Option("--format")] = "text",
     language: Annotated[Literal["en", "zh"], typer.Option(help="Of the labels, and of a model's summary.")] = "en",
@@ -129,7 +139,9 @@ def digest(
 
 
 @commands.command()
-def verify(context: typer.Context, dash: Annotated[Literal["-"], typer.Argument(metavar="-")], as_json: Json = False) -> None:
+def verify(
+    context: typer.Context, dash: Annotated[Literal["-"], typer.Argument(metavar="-")], as_json: Json = False
+) -> None:
     """Check claims. Reads {claim, passages, question?} lines, and prints {supported, reason} lines."""
     from feedask.assistant.checking.verifier import Cited
     from feedask.assistant.checking.verifier import verify as check
@@ -141,7 +153,11 @@ def verify(context: typer.Context, dash: Annotated[Literal["-"], typer.Argument(
     def handle(line: str) -> None:
         record = json_object(line)
         claim, passages = record.get("claim"), record.get("passages")
-        if not isinstance(claim, str) or not isinstance(passages, list) or not all(isinstance(each, str) for each in passages):
+        if (
+            not isinstance(claim, str)
+            or not isinstance(passages, list)
+            or not all(isinstance(each, str) for each in passages)
+        ):
             raise UsageError("it needs `claim`, a text, and `passages`, a list of texts")
         verdict = check(claim, list(map(Cited, passages)), str(record.get("question") or ""), models=models)
         reason = say("en", verdict.fault.kind, what=verdict.fault.what) if verdict.fault else verdict.checked

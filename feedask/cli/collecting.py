@@ -17,7 +17,9 @@ commands = typer.Typer()
 @commands.command()
 def init(
     context: typer.Context,
-    keyword_only: Annotated[bool, typer.Option("--keyword-only", help="Do not download the models for semantic mode.")] = False,
+    keyword_only: Annotated[
+        bool, typer.Option("--keyword-only", help="Do not download the models for semantic mode.")
+    ] = False,
 ) -> None:
     """Make a home with a starting list of feeds, and turn semantic mode on."""
     from feedask.app.sources import start_home
@@ -35,7 +37,9 @@ def init(
 @commands.command()
 def ingest(
     context: typer.Context,
-    force: Annotated[bool, typer.Option("--force", help="Also poll sources that are backing off, and send no validators.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also poll sources that are backing off, and send no validators.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Fetch every source and store what is new. Off a terminal, it is silent unless something failed."""
@@ -53,10 +57,29 @@ def ingest(
     if as_json:
         print_json(asdict(report) | {"home": str(home.path)})
     elif sys.stdout.isatty():
-        counts = {"new": report.new, "updated": report.updated, "duplicates": report.duplicates, "failed": report.failed}
+        counts = {
+            "new": report.new,
+            "updated": report.updated,
+            "duplicates": report.duplicates,
+            "failed": report.failed,
+        }
         extra = {"full texts fetched": report.pages, "passages still to embed": report.unembedded}
-        show([f"Home: {home.path}", *(f"Skipped {each.name}: {each.error}" for each in report.sources if each.status == "skipped")])
-        show([Line(", ".join(f"{count:,} {name}" for name, count in (counts | extra).items() if count or name in counts), "bold")])
+        show(
+            [
+                f"Home: {home.path}",
+                *(f"Skipped {each.name}: {each.error}" for each in report.sources if each.status == "skipped"),
+            ]
+        )
+        show(
+            [
+                Line(
+                    ", ".join(
+                        f"{count:,} {name}" for name, count in (counts | extra).items() if count or name in counts
+                    ),
+                    "bold",
+                )
+            ]
+        )
     raise typer.Exit(report.exit_code)
 
 
@@ -77,21 +100,45 @@ def status(
         print_json(report)
         return
     backlog = f" ({report['unembedded']:,} passages to embed: `feedask semantic on`)" * bool(report["unembedded"])
-    show([f"Home: {home.path}", f"{report['articles']:,} articles · {report['mode']} mode{backlog} · model: {report['model'] or 'none'}"])
+    show(
+        [
+            f"Home: {home.path}",
+            f"{report['articles']:,} articles · {report['mode']} mode{backlog} · model: {report['model'] or 'none'}",
+        ]
+    )
     if log:
         rows = ([minute(each["at"], zone), *list(each.values())[1:]] for each in report["log"])
         show_table(("time", "source", "status", "entries", "new", "detail"), rows)
     elif sources := report["sources"]:
-        rows = ([s["name"], s["state"], s["articles"], minute(s["last_success"], zone), minute(s["last_new"], zone)] for s in sources)
+        rows = (
+            [s["name"], s["state"], s["articles"], minute(s["last_success"], zone), minute(s["last_new"], zone)]
+            for s in sources
+        )
         show_table(("source", "state", "articles", "last success", "last new article"), rows)
         for each in sources:
             retry = f"; next try {minute(each['next_try'], zone)}" * bool(each["next_try"])
             if each["state"] in ("failing", "gone"):
                 show([Line(f"{each['name']}: {each['error']} (failures in a row: {each['failures']}{retry})", "red")])
             elif each["state"] == "quiet":
-                show([Line(f"{each['name']}: it replies, but has been quiet for far longer than usual; it may have moved", "yellow")])
+                show(
+                    [
+                        Line(
+                            f"{each['name']}: it replies, but has been unusually quiet; it may have moved",
+                            "yellow",
+                        )
+                    ]
+                )
     if not report["articles"]:
-        show(["Nothing is stored yet; run " + ("`feedask ingest`." if report["sources"] else "`feedask init` or `feedask add URL`, then `feedask ingest`.")])
+        show(
+            [
+                "Nothing is stored yet; run "
+                + (
+                    "`feedask ingest`."
+                    if report["sources"]
+                    else "`feedask init` or `feedask add URL`, then `feedask ingest`."
+                )
+            ]
+        )
 
 
 @commands.command()
@@ -127,7 +174,9 @@ def schedule(
 
     home = home_of(context).path
     if remove:
-        show(["Removed it from your crontab." if set_schedule(home, None) else "Your crontab has no line for this home."])
+        show(
+            ["Removed it from your crontab." if set_schedule(home, None) else "Your crontab has no line for this home."]
+        )
         return
     show([line := cron_line(home, every)])
     if install:
@@ -153,5 +202,9 @@ def doctor(context: typer.Context, as_json: Json = False) -> None:
     if as_json:
         print_json({"checks": [finding._asdict() for finding in findings]})
     else:
-        show(Line(f"{f.check}: {line}", "" if f.ok else "red", "ok   " if f.ok else "FIX  ") for f in findings for line in f.detail.split("\n"))
+        show(
+            Line(f"{f.check}: {line}", "" if f.ok else "red", "ok   " if f.ok else "FIX  ")
+            for f in findings
+            for line in f.detail.split("\n")
+        )
     raise typer.Exit(not all(finding.ok for finding in findings))

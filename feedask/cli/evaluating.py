@@ -24,10 +24,18 @@ commands = typer.Typer(cls=_RunByDefault, help="Score golden questions. `eval ad
 @commands.command()
 def run(
     context: typer.Context,
-    questions: Annotated[Path | None, typer.Argument(help="Golden questions. By default, the bundled ones on the samples.")] = None,
-    mode: Annotated[str | None, typer.Option(help="bm25, keyword, semantic or model. By default, as the home is set.")] = None,
-    minimums: Annotated[list[str] | None, typer.Option("--min", metavar="METRIC=VALUE", help="Exit 1 below it.")] = None,
-    compare: Annotated[tuple[str, str] | None, typer.Option(metavar="BEFORE AFTER", help="Two modes or saved runs.")] = None,
+    questions: Annotated[
+        Path | None, typer.Argument(help="Golden questions. By default, the bundled ones on the samples.")
+    ] = None,
+    mode: Annotated[
+        str | None, typer.Option(help="bm25, keyword, semantic or model. By default, as the home is set.")
+    ] = None,
+    minimums: Annotated[
+        list[str] | None, typer.Option("--min", metavar="METRIC=VALUE", help="Exit 1 below it.")
+    ] = None,
+    compare: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="BEFORE AFTER", help="Two modes or saved runs.")
+    ] = None,
     html: Annotated[Path | None, typer.Option(help="Write a report to this file.")] = None,
     max_cost: Annotated[float, typer.Option(min=0, help="US dollars for the whole run, with a model.")] = 1.0,
     as_json: Json = False,
@@ -39,14 +47,19 @@ def run(
 
     floors, home = _floors(minimums or []), home_of(context)
     wanted = compare or [mode or (usual_mode(home.settings()) if questions else "keyword")]
-    with nullcontext(home) if questions else samples.sample_home(semantic="semantic" in wanted) as scored, progress_bar() as progress:
+    with (
+        nullcontext(home) if questions else samples.sample_home(semantic="semantic" in wanted) as scored,
+        progress_bar() as progress,
+    ):
         done = []
         for name in wanted:
             if compare and name not in MODES:
                 done.append(runs.EvalRun.load(home.reports, name, MODES))
             else:
                 cost_cap = max_cost / max(wanted.count("model"), 1)
-                done.append(run_eval(scored.database, home.settings(), questions or samples.GOLDEN, name, cost_cap, progress))
+                done.append(
+                    run_eval(scored.database, home.settings(), questions or samples.GOLDEN, name, cost_cap, progress)
+                )
                 done[-1].save(home.reports)
     summary, comparison = done[-1].summary(), runs.compare(*done) if compare else None
     if html:
@@ -60,7 +73,11 @@ def run(
     else:
         _show_summary(summary)
     metrics = summary["metrics"]
-    below = [f"{name} is {metrics.get(name, 'not measured')}, below {floor}" for name, floor in floors.items() if metrics.get(name, -1) < floor]
+    below = [
+        f"{name} is {metrics.get(name, 'not measured')}, below {floor}"
+        for name, floor in floors.items()
+        if metrics.get(name, -1) < floor
+    ]
     warn(*below, *[f"{summary['not_run']} questions were not run, at the cost cap"] * bool(summary["not_run"]))
     raise typer.Exit(bool(below or (floors and summary["not_run"])))
 
@@ -107,15 +124,29 @@ def _show_summary(summary: dict[str, Any]) -> None:
     columns = {"all": {"questions": summary["questions"]} | summary["metrics"]} | summary["by_tag"]
     names = [name for name in columns["all"] if name not in SPENDING]
     show([Line(f"Run {summary['run']}", "bold")])
-    cells = ([tag, row["questions"], *(f"{row[name]:.3f}" if name in row else "" for name in names[1:])] for tag, row in columns.items())
+    cells = (
+        [tag, row["questions"], *(f"{row[name]:.3f}" if name in row else "" for name in names[1:])]
+        for tag, row in columns.items()
+    )
     show_table(["tag", "n", *names[1:]], cells)
-    show(["In all: " + ", ".join(f"{name} {summary['metrics'][name]:g}" for name in SPENDING if name in summary["metrics"])])
+    show(
+        [
+            "In all: "
+            + ", ".join(f"{name} {summary['metrics'][name]:g}" for name in SPENDING if name in summary["metrics"])
+        ]
+    )
     _show_questions("Failures", summary["failures"])
 
 
 def _show_comparison(comparison: dict[str, Any]) -> None:
     rows = (
-        [name, f"{row['before']:.3f}", f"{row['after']:.3f}", f"{row['change']:+.3f}", "{:+.3f} to {:+.3f}".format(*row["interval"])]
+        [
+            name,
+            f"{row['before']:.3f}",
+            f"{row['after']:.3f}",
+            f"{row['change']:+.3f}",
+            "{:+.3f} to {:+.3f}".format(*row["interval"]),
+        ]
         for name, row in comparison["metrics"].items()
     )
     show_table(["metric", comparison["before"], comparison["after"], "change", "95% interval"], rows)

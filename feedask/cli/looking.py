@@ -5,7 +5,17 @@ from typing import Annotated, Any
 
 import typer
 
-from feedask.cli.options import TEXT_MAY_START_WITH_A_DASH, Json, Now, Since, Source, Until, Words, for_each_question, home_of
+from feedask.cli.options import (
+    TEXT_MAY_START_WITH_A_DASH,
+    Json,
+    Now,
+    Since,
+    Source,
+    Until,
+    Words,
+    for_each_question,
+    home_of,
+)
 from feedask.cli.output import print_json
 from feedask.render.terminal import Line, show
 
@@ -34,7 +44,12 @@ def search(
 
     def handle(query: str, asked_at: datetime) -> None:
         with open_tools(home.database, settings, asked_at) as tools:
-            _show_results(tools.search(query, limit, since, until, source).as_json(), reply_language(query), asked_at.tzinfo, as_json)
+            _show_results(
+                tools.search(query, limit, since, until, source).as_json(),
+                reply_language(query),
+                asked_at.tzinfo,
+                as_json,
+            )
 
     for_each_question(words, read_moment(now, settings.now()), as_json, handle)
 
@@ -89,6 +104,9 @@ def _show_results(found: dict[str, Any], language: str, zone: tzinfo | None, as_
     from feedask.assistant.phrases import say
     from feedask.render.text import result_lines
 
-    show([line for item in found["results"] for line in result_lines(item, language, zone)] or [say(language, "nothing_found")])
+    show(
+        [line for item in found["results"] for line in result_lines(item, language, zone)]
+        or [say(language, "nothing_found")]
+    )
     if found["undated_left_out"]:
         show([Line(say(language, "undated_left_out", count=found["undated_left_out"]), "dim")])

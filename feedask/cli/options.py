@@ -22,7 +22,9 @@ Since = Annotated[str | None, typer.Option(help="Published on or after: 2025-03-
 Until = Annotated[str | None, typer.Option(help="Published on or before.")]
 Source = Annotated[str | None, typer.Option(help="Only this source, or the sources with this tag.")]
 Now = Annotated[str | None, typer.Option(help="Take this as the present time.")]
-Words = Annotated[list[str], typer.Argument(metavar="QUESTION", help="The question, or - to read one a line from standard input.")]
+Words = Annotated[
+    list[str], typer.Argument(metavar="QUESTION", help="The question, or - to read one a line from standard input.")
+]
 
 
 def home_of(context: typer.Context) -> "Home":
@@ -41,7 +43,7 @@ def for_each_question(words: list[str], now: datetime, as_json: bool, handle: Ca
         return
 
     def handle_line(line: str) -> None:
-        record = json_object(line) if line.startswith('{"') or line.startswith('{ "') else {"question": line}
+        record = json_object(line) if line.startswith(('{"', '{ "')) else {"question": line}
         if not isinstance(record.get("question"), str):
             raise UsageError("the line has no `question`")
         handle(record["question"], read_moment(record.get("asked_at"), now))

@@ -25,7 +25,9 @@ def fail(error: FeedaskError, as_json: bool, where: str = "") -> int:
 
         # Shaped like every reply that it may stand in for, so that a program can read it without a special case.
         cause = one_line(str(error))
-        print_json(Answer(error.status, cause).as_json() | {"error": cause, "results": [], "supported": False, "reason": cause})
+        print_json(
+            Answer(error.status, cause).as_json() | {"error": cause, "results": [], "supported": False, "reason": cause}
+        )
     return error.exit_code
 
 

@@ -31,7 +31,10 @@ def history(
     if conversation is None and as_json:
         print_json({"conversations": [each._asdict() for each in desk.history.conversations(limit)]})
     elif conversation is None:
-        rows = ([c.id, minute(c.asked_at, desk.settings.zone), c.turns, c.question] for c in desk.history.conversations(limit))
+        rows = (
+            [c.id, minute(c.asked_at, desk.settings.zone), c.turns, c.question]
+            for c in desk.history.conversations(limit)
+        )
         show_table(("id", "asked", "turns", "first question"), rows)
     elif as_json:
         print_json({"turns": [answer.as_json() for answer in desk.conversation(conversation)]})
@@ -72,7 +75,9 @@ def trace(
 @commands.command()
 def feedback(
     context: typer.Context,
-    verdict: Annotated[str | None, typer.Argument(help="useful, incomplete, wrong, too-long or missed-the-point.")] = None,
+    verdict: Annotated[
+        str | None, typer.Argument(help="useful, incomplete, wrong, too-long or missed-the-point.")
+    ] = None,
     run: Annotated[int | None, typer.Option(help="By default, the latest run.")] = None,
     comment: str | None = None,
     as_json: Json = False,

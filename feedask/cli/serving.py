@@ -34,7 +34,12 @@ def demo(
             show(["", Line(question, "bold", "> "), ""])
             show_answer(desk.ask(question, Asking(samples.TODAY)), samples.TODAY.tzinfo)
     show(["", Line("Next", "bold")])
-    steps = {"demo --serve": "the same, in your browser", "init": "start your own home", "add URL": "follow a site", "ingest": "collect"}
+    steps = {
+        "demo --serve": "the same, in your browser",
+        "init": "start your own home",
+        "add URL": "follow a site",
+        "ingest": "collect",
+    }
     show(f"  feedask {command:<14}{purpose}" for command, purpose in (steps | {'ask "…"': "ask"}).items())
 
 

@@ -19,7 +19,9 @@ def add(
     url: Annotated[str, typer.Argument(help="The address of a feed, or of a site that has one.")],
     name: Annotated[str, typer.Option(help="What citations call it. By default, the feed's title.")] = "",
     tag: Annotated[list[str] | None, typer.Option(help="May be given several times.")] = None,
-    full_text: Annotated[Literal["auto", "always", "never"], typer.Option(help="When to fetch each article's page.")] = "auto",
+    full_text: Annotated[
+        Literal["auto", "always", "never"], typer.Option(help="When to fetch each article's page.")
+    ] = "auto",
     as_json: Json = False,
 ) -> None:
     """Find a site's feed, preview it, and add it to sources.yaml."""
@@ -28,7 +30,10 @@ def add(
 
     home = home_of(context)
     source, feed = add_source(home, url, name, tuple(tag or ()), full_text)
-    preview = [f"{day('en', entry.published_at, None)}  {entry.title or entry.summary[:80]}" for entry in feed.entries[:PREVIEWED]]
+    preview = [
+        f"{day('en', entry.published_at, None)}  {entry.title or entry.summary[:80]}"
+        for entry in feed.entries[:PREVIEWED]
+    ]
     if as_json:
         print_json({"name": source.name, "host": source.place, "entries": len(feed.entries), "preview": preview})
     else:
@@ -40,7 +45,9 @@ def add(
 def remove(
     context: typer.Context,
     source: Annotated[str, typer.Argument(help="Its name or address.")],
-    delete_articles: Annotated[bool, typer.Option("--delete-articles", help="Also delete the articles that only it carried.")] = False,
+    delete_articles: Annotated[
+        bool, typer.Option("--delete-articles", help="Also delete the articles that only it carried.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Take a source out of sources.yaml. Its articles stay unless you say otherwise."""
@@ -50,11 +57,18 @@ def remove(
     if as_json:
         print_json({"name": name, "deleted": deleted})
     else:
-        show([f"Removed {name}" + (f", and deleted {deleted:,} articles." if delete_articles else ". Its articles stay.")])
+        show(
+            [
+                f"Removed {name}"
+                + (f", and deleted {deleted:,} articles." if delete_articles else ". Its articles stay.")
+            ]
+        )
 
 
 @commands.command("import")
-def import_(context: typer.Context, file: Annotated[Path, typer.Argument(help="An OPML file.")], as_json: Json = False) -> None:
+def import_(
+    context: typer.Context, file: Annotated[Path, typer.Argument(help="An OPML file.")], as_json: Json = False
+) -> None:
     """Add the feeds of an OPML file to sources.yaml. Folders become tags."""
     from feedask.app.sources import import_opml
 
@@ -69,8 +83,12 @@ def import_(context: typer.Context, file: Annotated[Path, typer.Argument(help="A
 @commands.command()
 def export(
     context: typer.Context,
-    articles: Annotated[bool, typer.Option("--articles", help="Print every stored article as a line of JSON instead.")] = False,
-    with_secrets: Annotated[bool, typer.Option("--with-secrets", help="Keep passwords and tokens in the addresses.")] = False,
+    articles: Annotated[
+        bool, typer.Option("--articles", help="Print every stored article as a line of JSON instead.")
+    ] = False,
+    with_secrets: Annotated[
+        bool, typer.Option("--with-secrets", help="Keep passwords and tokens in the addresses.")
+    ] = False,
 ) -> None:
     """Print the sources as OPML, or all the articles as JSON lines."""
     from feedask.app.sources import export_articles, export_opml

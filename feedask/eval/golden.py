@@ -69,7 +69,9 @@ def load_golden(path: Path) -> list[Golden]:
                 if questions.setdefault(golden.id, golden) is not golden:
                     raise ValueError(f"the id '{golden.id}' is used twice")
             except json.JSONDecodeError as error:
-                raise UsageError(f"{path}, line {number}: not one whole JSON object ({error.msg}, column {error.colno})") from error
+                raise UsageError(
+                    f"{path}, line {number}: not one whole JSON object ({error.msg}, column {error.colno})"
+                ) from error
             except (ValueError, RecursionError) as error:
                 raise UsageError(f"{path}, line {number}: {error}") from error
     if not questions:

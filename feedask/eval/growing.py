@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from feedask.assistant.answer import Answer
+from feedask.assistant.tools import UnknownArticleError
 from feedask.errors import UsageError
 from feedask.eval.golden import Evidence, letters, load_golden
 from feedask.settings import Home
@@ -13,19 +14,25 @@ from feedask.store.library import Library
 from feedask.text.plain import read_user_file, write_atomically
 
 
-def add_golden(home: Home, run_id: int | None, answers: list[str], article_ids: list[int], unanswerable: bool, path: Path) -> dict[str, Any]:
+def add_golden(
+    home: Home, run_id: int | None, answers: list[str], article_ids: list[int], unanswerable: bool, path: Path
+) -> dict[str, Any]:
     """A good run is its own expectation. A bad one needs the right answer, the right article, or `unanswerable`."""
     run = History(home.history).run(run_id)
     answer, is_corrected = Answer.from_json(run.answer), bool(answers or article_ids or unanswerable)
     if not is_corrected and (run.useful == 0 or answer.status == "clarify"):
-        raise UsageError(f"run {run.id} was not a good answer; say what is right with --answer or --article, or use --unanswerable")
+        raise UsageError(
+            f"run {run.id} was not a good answer; say what is right with --answer or --article, or use --unanswerable"
+        )
     if unanswerable and (answers or article_ids):
         raise UsageError("an unanswerable question has no answer and no article")
-    evidence = [Evidence(c.url, c.quote) for c in answer.citations if c.url and (not is_corrected or _holds(c.quote, answers))]
+    evidence = [
+        Evidence(c.url, c.quote) for c in answer.citations if c.url and (not is_corrected or _holds(c.quote, answers))
+    ]
     for article_id in article_ids:
         with Library.open(home.database) as library:
             if not (passages := library.passages_of(article_id)):
-                raise UsageError(f"no article has the ID {article_id}")
+                raise UnknownArticleError(article_id)
         text = " ".join(passage.text for passage in passages)
         evidence.append(Evidence(passages[0].article.url, next((each for each in answers if _holds(text, [each])), "")))
     record = {

@@ -36,7 +36,7 @@ def retrieval_values(golden: Golden, found: Sequence[tuple[str, str]]) -> dict[s
         return {}
     rank = next((n for n, passage in enumerate(found, 1) if golden.is_held_by(*passage)), math.inf)
     recall = mean(any(evidence.is_in(*passage) for passage in found) for evidence in golden.evidence)
-    return {f"hit@{k}": [rank <= k] for k in (1, 4, 10)} | {"mrr@10": [1 / rank], "recall@10": [recall]}
+    return {f"hit@{k}": [float(rank <= k)] for k in (1, 4, 10)} | {"mrr@10": [1 / rank], "recall@10": [recall]}
 
 
 def answer_values(golden: Golden, answer: Answer) -> dict[str, list[float]]:
@@ -45,9 +45,13 @@ def answer_values(golden: Golden, answer: Answer) -> dict[str, list[float]]:
     spoke = answer.status in ("answered", "partial")
     values: dict[str, list[float]] = {"answered": [spoke]}
     if golden.evidence:
-        values["traced"] = [spoke and any(golden.is_held_by(c.url, c.quote) for c in answer.citations[:CITATIONS_JUDGED])]
+        values["traced"] = [
+            spoke and any(golden.is_held_by(c.url, c.quote) for c in answer.citations[:CITATIONS_JUDGED])
+        ]
     if golden.answers and not golden.is_yes_or_no:
-        values["right"] = [spoke and golden.is_answered_by(head(" ".join(claim.text for claim in answer.claims), ANSWER_BYTES))]
+        values["right"] = [
+            spoke and golden.is_answered_by(head(" ".join(claim.text for claim in answer.claims), ANSWER_BYTES))
+        ]
     return values
 
 

@@ -16,4 +16,6 @@ def html_report(run: EvalRun, comparison: dict[str, Any] | None) -> str:
     ordered = sorted(enumerate(run.results), key=lambda each: not each[1].fault)
     results = [(result, Answer.from_json(result.answer | {"run_id": n})) for n, result in ordered]
     page = templates(Path(__file__).parent).get_template("report.html")
-    return page.render(run=run, metrics=metrics, bars=bars, results=results, comparison=comparison, zone=UTC, language="en")
+    return page.render(
+        run=run, metrics=metrics, bars=bars, results=results, comparison=comparison, zone=UTC, language="en"
+    )

@@ -26,13 +26,22 @@ def usual_mode(settings: Settings) -> str:
     return "model" if settings.model else "semantic" if settings.semantic else "keyword"
 
 
-def run_eval(database: Path, settings: Settings, questions: Path, mode: str, cost_cap: float, progress: Callable[[str, int, int], None]) -> EvalRun:
+def run_eval(
+    database: Path,
+    settings: Settings,
+    questions: Path,
+    mode: str,
+    cost_cap: float,
+    progress: Callable[[str, int, int], None],
+) -> EvalRun:
     golden = load_golden(questions)
     now = datetime.now(settings.zone)
     with Library.open(database) as library:
         library.require_articles()
         settings = _for_mode(settings, mode, library)
-        saved = {key: value for key, value in asdict(settings).items() if key in _SAVED_SETTINGS or key.startswith("max_")}
+        saved = {
+            key: value for key, value in asdict(settings).items() if key in _SAVED_SETTINGS or key.startswith("max_")
+        }
         run = EvalRun(f"{now:%Y%m%d-%H%M%S}-{mode}", mode, str(questions), saved)
         times = [_asked_at(each, questions, now) for each in golden]
         examiner = _Examiner(library, settings, mode, cost_cap)
@@ -78,7 +87,10 @@ class _Examiner:
     def examine(self, golden: Golden, now: datetime) -> Scored:
         if self._baseline:
             passages = self._baseline.search(golden.question, RETRIEVED)
-            answer, found = self._baseline.answer(golden.question, passages), [(p.article.url, p.text) for p in passages]
+            answer, found = (
+                self._baseline.answer(golden.question, passages),
+                [(p.article.url, p.text) for p in passages],
+            )
         else:
             turns: list[Answer] = []
             for question in (*golden.after, golden.question):
@@ -86,15 +98,29 @@ class _Examiner:
             answer = turns[-1]
             found = self._search(answer, now) if golden.answerable else []
         values = retrieval_values(golden, found) | answer_values(golden, answer)
-        values["verbatim"] = [bool(letters(c.quote)) and letters(c.quote) in self._stored(c.article_id) for c in answer.citations]
+        values["verbatim"] = [
+            bool(letters(c.quote)) and letters(c.quote) in self._stored(c.article_id) for c in answer.citations
+        ]
         values["seconds"] = [answer.usage.seconds]
         if self._settings.model:
-            values |= {"unverified": [len(answer.unverified)], "budget_stops": [answer.stop_reason not in ("done", "model_error")]}
+            values |= {
+                "unverified": [len(answer.unverified)],
+                "budget_stops": [answer.stop_reason not in ("done", "model_error")],
+            }
             values |= {} if answer.usage.cost_usd is None else {"cost_usd": [answer.usage.cost_usd]}
         holders = ((evidence, n) for evidence in golden.evidence for n in self._by_link.get(bare(evidence.url), []))
         is_stored = not golden.evidence or any(letters(evidence.quote) in self._stored(n) for evidence, n in holders)
         fault = "model failed" if answer.stop_reason == "model_error" else stage_at_fault(values, is_stored)
-        return Scored(golden.id, golden.question, golden.tags, golden.answers, list(map(list, golden.evidence)), answer.as_json(), values, fault)
+        return Scored(
+            golden.id,
+            golden.question,
+            golden.tags,
+            golden.answers,
+            list(map(list, golden.evidence)),
+            answer.as_json(),
+            values,
+            fault,
+        )
 
     def _ask(self, question: str, asking: Asking) -> Answer:
         settings = replace(self._settings, max_cost=min(self._settings.max_cost, self.cost_left))

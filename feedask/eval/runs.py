@@ -25,7 +25,9 @@ class EvalRun:
         return summarise(self.results)
 
     def by_tag(self) -> dict[str, dict[str, float]]:
-        groups = {tag: [r for r in self.results if tag in r.tags] for tag in sorted({t for r in self.results for t in r.tags})}
+        groups = {
+            tag: [r for r in self.results if tag in r.tags] for tag in sorted({t for r in self.results for t in r.tags})
+        }
         return {tag: {"questions": len(each)} | summarise(each) for tag, each in groups.items()}
 
     def values_of(self, metric: str) -> dict[str, float]:
@@ -60,15 +62,32 @@ def compare(before: EvalRun, after: EvalRun) -> dict[str, Any]:
         raise UsageError(f"the runs {before.name} and {after.name} have no question in common")
     metrics = {}
     for name in QUALITY:
-        both = [(mean(old.values[name]), mean(new.values[name])) for old, new in pairs if old.values.get(name) and new.values.get(name)]
+        both = [
+            (mean(old.values[name]), mean(new.values[name]))
+            for old, new in pairs
+            if old.values.get(name) and new.values.get(name)
+        ]
         if both:
             olds, news = (round(float(mean(side)), 3) for side in zip(*both, strict=True))
-            metrics[name] = {"before": olds, "after": news, "change": round(news - olds, 3), "interval": interval([n - o for o, n in both])}
+            metrics[name] = {
+                "before": olds,
+                "after": news,
+                "change": round(news - olds, 3),
+                "interval": interval([n - o for o, n in both]),
+            }
     return {
         "before": before.name,
         "after": after.name,
         "questions": len(pairs),
         "metrics": metrics,
-        "better": [{"id": new.id, "question": new.question, "stage": old.fault} for old, new in pairs if old.fault and not new.fault],
-        "worse": [{"id": new.id, "question": new.question, "stage": new.fault} for old, new in pairs if new.fault and not old.fault],
+        "better": [
+            {"id": new.id, "question": new.question, "stage": old.fault}
+            for old, new in pairs
+            if old.fault and not new.fault
+        ],
+        "worse": [
+            {"id": new.id, "question": new.question, "stage": new.fault}
+            for old, new in pairs
+            if new.fault and not old.fault
+        ],
     }

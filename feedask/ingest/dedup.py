@@ -19,7 +19,9 @@ def without_repeats(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         guid, link, content = entry.keys
         is_told_by_content = link is not None and len(entry.text) >= TELLING_LENGTH
-        unique.setdefault((content, link) if is_told_by_content else (content, link, guid and entry.published_at), entry)
+        unique.setdefault(
+            (content, link) if is_told_by_content else (content, link, guid and entry.published_at), entry
+        )
     return list(unique.values())
 
 
@@ -48,7 +50,7 @@ class Matcher:
         return paired
 
     def elsewhere(self, entry: Entry, source_ids: set[int], taken: set[int]) -> Sighting | None:
-        """The same article from one of these other sources: the same content, or the same link with more or less of it."""
+        """The same article from another source: the same content, or the same link with more or less of it."""
         for old in self._sharing(entry, (2, 1)):
             if old.source_id in source_ids and old.article_id not in taken:
                 same_link = old.link is not None and old.link == entry.keys[1]
@@ -64,7 +66,11 @@ class Matcher:
 
     def _sharing(self, entry: Entry, kinds: tuple[int, ...]) -> list[Sighting]:
         groups = [self._stored.get((kind, entry.keys[kind]), []) for kind in kinds]
-        return [old for kind, group in zip(kinds, groups, strict=True) for old in group[: None if kind == 2 else -MAX_RIVALS - 1 : -1]]
+        return [
+            old
+            for kind, group in zip(kinds, groups, strict=True)
+            for old in group[: None if kind == 2 else -MAX_RIVALS - 1 : -1]
+        ]
 
     def _is_edit(self, entry: Entry, old: Sighting) -> bool:
         guid, link, _ = entry.keys

@@ -29,4 +29,6 @@ async def discover(fetcher: Fetcher, url: str, now: int) -> tuple[str, Feed]:
                 return address, await read(address)
             except FeedaskError:
                 continue
-        raise FeedaskError(f"{str(page).partition('; it links')[0]}; no feed that it links to, or at the usual paths, could be read") from page
+        raise FeedaskError(
+            f"{str(page).partition('; it links')[0]}; no feed that it links to, or at the usual paths, could be read"
+        ) from page

@@ -70,7 +70,7 @@ def _store(writer: Writer, row: Any, outcome: Future[str], now: int) -> bool:
         if not error and is_better(outcome.result(), title, writer.view().text_of(article_id)):
             writer.articles.update(article_id, {"teaser": False, "from_page": True}, Body.of(title, outcome.result()))
             return True
-        may_pass = isinstance(error, FetchError) and (error.status or 500) in (408, 429, *range(500, 600))
+        may_pass = isinstance(error, FetchError) and (error.http_status or 500) in (408, 429, *range(500, 600))
         retry = {"page_tries": tries + 1 if may_pass else MAX_TRIES, "page_retry_at": now + RETRY_SECONDS * tries}
         writer.articles.update(article_id, retry)
         cause = error if isinstance(error, FeedaskError) else "the page has no fuller text than the feed"
@@ -111,7 +111,7 @@ class _PageReader:
             reply = await self._fetcher.get(request_for(source, url, from_content=True))
         except FetchError as error:
             # RFC 9309, 2.3.1: a missing file allows everything, and an unreachable one nothing.
-            if error.status and 400 <= error.status < 500 and error.status != 429:
+            if error.http_status and 400 <= error.http_status < 500 and error.http_status != 429:
                 return Protego.parse("")
             raise
         return Protego.parse(decode(reply.body[:500_000]))
@@ -120,4 +120,6 @@ class _PageReader:
 def _extract(page: str) -> str:
     import trafilatura
 
-    return html_to_text(trafilatura.extract(page, output_format="html", include_comments=False, include_formatting=True) or "")
+    return html_to_text(
+        trafilatura.extract(page, output_format="html", include_comments=False, include_formatting=True) or ""
+    )

@@ -52,7 +52,9 @@ def check_sources(sources: list[Source], library: Library | None, now: int) -> l
         )
 
     states = match_states(sources, library.sources.values())
-    listed = [health(state, source) if state else _not_polled(source) for source, state in zip(sources, states, strict=True)]
+    listed = [
+        health(state, source) if state else _not_polled(source) for source, state in zip(sources, states, strict=True)
+    ]
     removed = library.sources.keys() & counts.keys() - {state.id for state in states if state}
     return listed + [health(library.sources[source_id], None) for source_id in sorted(removed)]
 

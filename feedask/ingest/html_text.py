@@ -13,9 +13,40 @@ MAX_NESTING = 2000  # The HTML parser's time grows with the square of the depth.
 STRUCTURED_DEPTH = 100  # Below this depth the words are kept, but not their structure.
 _SKIPPED = {"script", "style", "head", "template", "noscript", "nav", "iframe", "svg", "button", "select", "-comment"}
 _BLOCKS = {"p", "div", "section", "article", "blockquote", "figure", "figcaption", "header", "footer", "main", "aside"}
-_BLOCKS |= {"dl", "dt", "dd", "hr", "details", "summary", "center", "address", "form", "caption", "tr", "td", "th", "li"}
+_BLOCKS |= {
+    "dl",
+    "dt",
+    "dd",
+    "hr",
+    "details",
+    "summary",
+    "center",
+    "address",
+    "form",
+    "caption",
+    "tr",
+    "td",
+    "th",
+    "li",
+}
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
-_NEVER_CLOSED = {"p", "br", "img", "li", "td", "th", "tr", "dd", "dt", "hr", "input", "option", "meta", "link", "source"}
+_NEVER_CLOSED = {
+    "p",
+    "br",
+    "img",
+    "li",
+    "td",
+    "th",
+    "tr",
+    "dd",
+    "dt",
+    "hr",
+    "input",
+    "option",
+    "meta",
+    "link",
+    "source",
+}
 _TAG = re.compile(r"<(/?[a-zA-Z][\w:-]*)")
 
 

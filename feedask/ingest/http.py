@@ -27,13 +27,19 @@ USER_AGENT = f"{AGENT_NAME}/{__version__} (personal feed reader)"
 PER_HOST = 4
 MAX_REDIRECTS = 10
 DEFAULT_REST_SECONDS, MAX_REST_SECONDS = 600, 7 * 86_400
-_STATUS_CAUSES = {401: "login required", 403: "access refused", 404: "not found", 410: "gone for good", 429: "rate limited"}
+_STATUS_CAUSES = {
+    401: "login required",
+    403: "access refused",
+    404: "not found",
+    410: "gone for good",
+    429: "rate limited",
+}
 
 
 class FetchError(FeedaskError):
     def __init__(self, cause: str, status: int | None = None) -> None:
         super().__init__(cause)
-        self.status = status
+        self.http_status = status
 
 
 class HostRestingError(FetchError):
@@ -125,7 +131,9 @@ class Fetcher:
                 continue
         return await self._exchange(url, last, headers, proxy)
 
-    async def _allowed_addresses(self, url: httpx.URL, configured: httpx.URL, request: Request, proxy: str | None) -> list[str]:
+    async def _allowed_addresses(
+        self, url: httpx.URL, configured: httpx.URL, request: Request, proxy: str | None
+    ) -> list[str]:
         """The connection goes to an address that was checked here, so a second DNS answer cannot change it."""
         addresses = [url.host] if proxy else await self._resolver(url.host)
         if looks_public(url.host) if proxy else all(map(is_public, addresses)):
@@ -136,10 +144,14 @@ class Fetcher:
             return addresses
         raise FetchError(f"refused: {url.host} is a private address")
 
-    async def _exchange(self, url: httpx.URL, address: str, headers: httpx.Headers, proxy: str | None) -> tuple[int, httpx.Headers, bytes]:
+    async def _exchange(
+        self, url: httpx.URL, address: str, headers: httpx.Headers, proxy: str | None
+    ) -> tuple[int, httpx.Headers, bytes]:
         # A transport for each request: a pooled connection to an IP address could be reused under another name.
         needs_tls = url.scheme == "https" or str(proxy).startswith("https")
-        transport = self._transport or httpx.AsyncHTTPTransport(verify=self._tls if needs_tls else self._no_tls, proxy=proxy)
+        transport = self._transport or httpx.AsyncHTTPTransport(
+            verify=self._tls if needs_tls else self._no_tls, proxy=proxy
+        )
         target = url.copy_with(host=address, userinfo=b"")
         extensions = {"sni_hostname": url.raw_host.decode()} if address != url.host else {}
         async with transport:
@@ -165,7 +177,9 @@ class Fetcher:
             return
         if status == 429 or (status == 503 and "retry-after" in headers):
             wait = seconds_to_wait(headers.get("retry-after", ""), self._clock())
-            self.resting[host_of(str(url))] = int(self._clock() + (DEFAULT_REST_SECONDS if wait is None else min(wait, MAX_REST_SECONDS)))
+            self.resting[host_of(str(url))] = int(
+                self._clock() + (DEFAULT_REST_SECONDS if wait is None else min(wait, MAX_REST_SECONDS))
+            )
         cause = _STATUS_CAUSES.get(status, "server error" if status >= 500 else "unexpected reply")
         if headers.get("cf-mitigated") == "challenge":
             cause = "blocked by a Cloudflare browser check"
@@ -207,4 +221,7 @@ def _explain(error: BaseException, host: str) -> str:
         httpx.LocalProtocolError: "a header has a value that HTTP does not allow",
         httpx.TransportError: f"the connection to {host} broke before the reply was complete",
     }
-    return next((text for kind, text in causes.items() if isinstance(error, kind)), "the address, a header or the proxy is not valid")
+    return next(
+        (text for kind, text in causes.items() if isinstance(error, kind)),
+        "the address, a header or the proxy is not valid",
+    )

@@ -10,7 +10,9 @@ _TRACKING = re.compile(
     r"|ref_src|at_(?:medium|campaign)|smid|share_(?:source|medium))=|(?:ref|src|source|from|partner|emc)=(?:rss|feed|atom)",
     re.IGNORECASE,
 )
-_SECRET_NAME = re.compile(r"[^=]*(?:token|key|secret|auth|pass|pwd|sig|code|credential|session)(?!word|or=)[^=]*=", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"[^=]*(?:token|key|secret|auth|pass|pwd|sig|code|credential|session)(?!word|or=)[^=]*=", re.IGNORECASE
+)
 _TOKEN_LIKE = re.compile(r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])\w{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.ASCII)
 _BARE_HOST = re.compile(r"(?:www\.[\w.-]+|[\w-]+(?:\.[\w-]+)*\.(?!html?|php|aspx?|xml)[a-z]{2,6}(?=/))(?:/|$)")
 

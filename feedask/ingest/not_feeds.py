@@ -39,7 +39,11 @@ def describe_markup(text: str, url: str) -> NotAFeedError:
     page = LexborHTMLParser(text[:PAGE_HEAD_LENGTH])
     heading = next((node.text() for node in page.css("title, h1, body") if node.text().strip()), "")
     links = [node.attributes for node in page.css("link[rel~=alternate i][href]")]
-    feeds = [link["href"] or "" for link in links if re.search(r"rss|atom|feed\+json|^application/json$", link.get("type") or "")]
+    feeds = [
+        link["href"] or ""
+        for link in links
+        if re.search(r"rss|atom|feed\+json|^application/json$", link.get("type") or "")
+    ]
     offered = tuple(filter(None, (article_link(link, url, []) for link in feeds if "/wp-json/" not in link)))
     what = "it is a web page (HTML)" + (f' titled "{shorten(one_line(heading), 80)}"' if heading else "")
     return NotAFeedError(what + "; it links to a feed, which `feedask add` can find" * bool(feeds), offered)

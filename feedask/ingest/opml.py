@@ -65,7 +65,12 @@ def read_opml(path: Path) -> tuple[list[Source], list[str]]:
 
 def write_opml(sources: list[Source]) -> str:
     """A feed stands in the folder of its first tag, and lists the others as its category."""
-    lines = ['<?xml version="1.0" encoding="utf-8"?>', '<opml version="2.0">', "  <head><title>feedask</title></head>", "  <body>"]
+    lines = [
+        '<?xml version="1.0" encoding="utf-8"?>',
+        '<opml version="2.0">',
+        "  <head><title>feedask</title></head>",
+        "  <body>",
+    ]
     folders: dict[str, list[str]] = {}
     for source in sources:
         category = f' category="{escape(",".join(source.tags[1:]))}"' * (len(source.tags) > 1)

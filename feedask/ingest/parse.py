@@ -23,7 +23,9 @@ from feedask.text.terms import language_of
 FUTURE_SECONDS = 86_400  # A wrong zone can put a true date this far ahead.
 TEASER_BYTES, CUT_OFF_BYTES = 400, 2000
 _CUT_OFF = re.compile(
-    r"(?:…|\.\.\.|read more|continue reading.{0,120}|阅读全文|閱讀全文|查看全文|阅读更多|appeared first on .{1,80})\W*$", re.I
+    r"(?:…|\.\.\.|read more|continue reading.{0,120}"
+    r"|阅读全文|閱讀全文|查看全文|阅读更多|appeared first on .{1,80})\W*$",
+    re.I,
 )
 _REFERENCES = re.compile(r"(?:&#(?:[xX][\da-fA-F]+|\d+);)+")
 
@@ -79,7 +81,9 @@ def _xml_channel(text: str, origin: Origin) -> _Channel:
     xml = _REFERENCES.sub(_repair_references, re.sub(r"^<\?xml[^>]*>", "", text)).encode()
     headers = {"content-type": "application/xml; charset=utf-8"}
     try:
-        parsed = feedparser.parse(io.BytesIO(xml), response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
+        parsed = feedparser.parse(
+            io.BytesIO(xml), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
     except Exception as error:  # Its lenient parser fails in many ways on what is hardly XML.
         raise FeedaskError(f"the XML is too broken to read ({type(error).__name__})") from error
     if not parsed.get("version") or (not parsed.entries and re.search(r"<html[\s>]", text[:2000], re.IGNORECASE)):
@@ -127,7 +131,11 @@ def _json_channel(text: str) -> _Channel:
         feed = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         raise FeedaskError(f"the JSON cannot be read: {error}") from error
-    if not isinstance(feed, dict) or "jsonfeed" not in str(feed.get("version")) or not isinstance(feed.get("items"), list):
+    if (
+        not isinstance(feed, dict)
+        or "jsonfeed" not in str(feed.get("version"))
+        or not isinstance(feed.get("items"), list)
+    ):
         raise describe_json(feed)
     items = [_json_item(item, feed) for item in feed["items"] if isinstance(item, dict)]
     return _Channel(_Text(_field(feed, "title"), False), _field(feed, "home_page_url"), _field(feed, "language"), items)
@@ -159,7 +167,9 @@ class _Cleaner:
         self.origin = origin
         self.secrets = secrets_in(origin.url)
         self.base = public_base(origin.url) if origin.url else article_link(channel.site, "", [])
-        samples = (re.sub("<[^>]*>?", " ", f"{item.title.value} {item.summary.value[:1000]}") for item in channel.items[:20])
+        samples = (
+            re.sub("<[^>]*>?", " ", f"{item.title.value} {item.summary.value[:1000]}") for item in channel.items[:20]
+        )
         seen = Counter(map(language_of, samples)).most_common(1)
         language, declared = seen[0][0] if seen else "en", channel.language[:2].lower()
         # Many feeds declare the wrong language, so the script decides where it can.
@@ -184,7 +194,9 @@ class _Cleaner:
         url = self._unsecret(article_link(item.link, self.base, self.secrets))
         title, size = self._title(item.title), len(text.encode())
         # An untitled short post is whole, and so is a short one that the feed gives as its content.
-        is_short = size < TEASER_BYTES and bool(title) and not any(part.value and part.is_html for part in item.contents)
+        is_short = (
+            size < TEASER_BYTES and bool(title) and not any(part.value and part.is_html for part in item.contents)
+        )
         is_cut_off = size < CUT_OFF_BYTES and bool(_CUT_OFF.search(text[-160:]))
         teaser = bool(url) and not item.is_media and (is_short or is_cut_off or not text)
         author = shorten(one_line(item.author), MAX_TITLE_LENGTH)

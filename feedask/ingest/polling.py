@@ -52,12 +52,16 @@ class Poller:
     async def _poll_address(self, source: Source, state: SourceState, known: set[int]) -> Poll:
         stored = {"if-none-match": state.etag, "if-modified-since": state.last_modified}
         validators = {name: value for name, value in stored.items() if value and not self._force}
-        reply = await self._fetcher.get(request_for(source, None if self._force else state.moved_to, validators=validators))
+        reply = await self._fetcher.get(
+            request_for(source, None if self._force else state.moved_to, validators=validators)
+        )
         sent = {"etag": reply.headers.get("etag"), "last_modified": reply.headers.get("last-modified")}
         if reply.status == 304:
             return Poll(state={name: value for name, value in sent.items() if value})
         content_type = reply.headers.get("content-type")
-        poll = await self._parse_if_changed(reply.body, state, known, url=reply.url, content_type=content_type, zone=source.timezone)
+        poll = await self._parse_if_changed(
+            reply.body, state, known, url=reply.url, content_type=content_type, zone=source.timezone
+        )
         poll.state |= sent | {"moved_to": reply.moved_to or (None if self._force else state.moved_to)}
         return poll
 

@@ -7,7 +7,10 @@ from feedask.ingest.sources import Source
 from feedask.store.records import SourceState
 from feedask.store.writer import Writer
 
-_FRESH_START = dict.fromkeys(("etag", "last_modified", "body_hash", "moved_to", "retry_at")) | {"failures": 0, "gone": False}
+_FRESH_START = dict.fromkeys(("etag", "last_modified", "body_hash", "moved_to", "retry_at")) | {
+    "failures": 0,
+    "gone": False,
+}
 
 
 def match_states(sources: list[Source], states: Iterable[SourceState]) -> list[SourceState | None]:

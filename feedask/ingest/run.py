@@ -84,14 +84,23 @@ class Ingest:
             with self._writer.transaction():
                 self._writer.save_resting_hosts(self._fetcher.resting)
         ordered = [results[state.id] for _, state in jobs]
-        return Report(**self._counts, failed=sum(r.status == "error" for r in ordered), pages=pages, sources=ordered)
+        return Report(
+            self._counts["new"],
+            self._counts["updated"],
+            self._counts["duplicates"],
+            failed=sum(r.status == "error" for r in ordered),
+            pages=pages,
+            sources=ordered,
+        )
 
     def _skipped(self, source: Source, state: SourceState) -> SourceResult | None:
         retry_at = max(state.retry_at or 0, self._fetcher.resting.get(source.place, 0))
         if self._force or not (state.gone or retry_at > self._now):
             return None
         when = "no longer polled, unless with --force" if state.gone else f"next try at {iso(retry_at)}"
-        return SourceResult(state.name, "skipped", error=f"{state.last_error or 'its host has asked for a pause'}; {when}")
+        return SourceResult(
+            state.name, "skipped", error=f"{state.last_error or 'its host has asked for a pause'}; {when}"
+        )
 
     def _polls(self, portal: BlockingPortal, jobs: list[Job]) -> Iterator[tuple[Job, Future[Poll]]]:
         by_host = defaultdict(list)
@@ -126,7 +135,7 @@ class Ingest:
     def _record_failure(self, source: Source, state: SourceState, error: BaseException) -> SourceResult:
         # Whatever one feed provokes must not stop the others. A foreign error's own text might hold the address.
         cause = str(error) if isinstance(error, FeedaskError) else f"unexpected {type(error).__name__} while reading it"
-        status = error.status if isinstance(error, FetchError) else None
+        status = error.http_status if isinstance(error, FetchError) else None
         retry_at = self._fetcher.resting.get(source.place) or self._now + backoff_seconds(state.failures + 1, status)
         self._writer.update_source(
             state.id,
@@ -139,7 +148,13 @@ class Ingest:
         return SourceResult(state.name, "error", error=cause)
 
     def _record_success(self, source: Source, state: SourceState, poll: Poll) -> SourceResult:
-        fields: dict[str, Any] = {"last_success": self._now, "failures": 0, "gone": False, "last_error": None, "retry_at": None}
+        fields: dict[str, Any] = {
+            "last_success": self._now,
+            "failures": 0,
+            "gone": False,
+            "last_error": None,
+            "retry_at": None,
+        }
         result = SourceResult(state.name, "not_modified")
         if feed := poll.feed:
             name = display_name(source, feed.title)

@@ -47,7 +47,7 @@ class Saver:
         return self._counts
 
     def save_folder(self, entries: list[Entry]) -> Counter[str]:
-        """A note is its path, and goes when its file does. It has no link key, so that no feed's entry merges into it."""
+        """A note is its path, and goes when its file does. Its keys match no feed's entry, so none merges into it."""
         stored = {old.guid: old for old in self._articles.sightings_of(self._source_id)}
         for entry in entries:
             entry.keys = (entry.keys[0], None, ~entry.keys[2])
@@ -93,7 +93,9 @@ class Saver:
 
     def _edit(self, entry: Entry, old: Sighting, is_owner: bool) -> None:
         stored = self._library.text_of(old.article_id)
-        is_worse = len(entry.text) < len(stored) and (old.from_page or (entry.teaser and len(entry.text) < len(stored) / 2))
+        is_worse = len(entry.text) < len(stored) and (
+            old.from_page or (entry.teaser and len(entry.text) < len(stored) / 2)
+        )
         if is_worse and is_owner:
             retitled = Entry(entry.guid, entry.url, entry.title, entry.author, entry.summary, stored, None)
             self._articles.update(old.article_id, {"title": entry.title, "summary": entry.summary}, retitled.body)

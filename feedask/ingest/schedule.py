@@ -12,7 +12,7 @@ from feedask.errors import FeedaskError, UsageError
 
 
 def cron_line(home: Path, minutes: int) -> str:
-    """Cron has hardly any PATH, so the paths are absolute. The start minute differs by home, to spare the publishers."""
+    """Cron has hardly any PATH, so the paths are absolute. The minute differs by home, to spare the publishers."""
     if "\n" in str(home):
         raise UsageError("cron cannot use a home with a line break in its path")
     mark = _mark(home)
@@ -22,7 +22,9 @@ def cron_line(home: Path, minutes: int) -> str:
     elif minutes % 60 == 0 and minutes and 1440 % minutes == 0:
         when = f"{minute} {','.join(map(str, range(0, 24, minutes // 60))) if minutes > 60 else '*'} * * *"
     else:
-        raise UsageError("--every must be 5, 10, 15, 20 or 30 minutes, or whole hours that divide a day (60, 120, … 1440)")
+        raise UsageError(
+            "--every must be 5, 10, 15, 20 or 30 minutes, or whole hours that divide a day (60, 120, … 1440)"
+        )
     command = shlex.join([sys.executable, "-P", "-m", "feedask", "--home", str(home), "ingest"])
     command = command.replace("%", r"\%")  # To cron, a bare % is a line break.
     return f"{when} {command} # {mark}"
@@ -31,7 +33,9 @@ def cron_line(home: Path, minutes: int) -> str:
 def set_schedule(home: Path, line: str | None) -> bool:
     """Put `line` in place of this home's line, or with None just remove it. Says whether there was one."""
     if not shutil.which("crontab"):
-        raise FeedaskError("there is no crontab command here; give the line from `feedask schedule` to your own scheduler")
+        raise FeedaskError(
+            "there is no crontab command here; give the line from `feedask schedule` to your own scheduler"
+        )
     try:
         table = _VerbatimTab(user=True)
         before = "\n".join(table.lines).splitlines()
@@ -46,7 +50,7 @@ def set_schedule(home: Path, line: str | None) -> bool:
 
 
 class _VerbatimTab(CronTab):  # type: ignore[misc]
-    """CronTab respells the lines that it parses, and drops variables set after the last job. This keeps them as text."""
+    """Keeps lines as text. CronTab respells those that it parses, and drops variables set after the last job."""
 
     def append(self, item: object, line: str = "", **_: object) -> None:
         self.lines.append(line)

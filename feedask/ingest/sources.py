@@ -95,7 +95,9 @@ class SourcesText:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line if error.problem_mark else 0
             has_tab = "\t" in "".join(text.splitlines()[line : line + 1])
-            cause = "indent with spaces, not tabs" if has_tab else f"{error.problem}; check indentation, colons and quotes"
+            cause = (
+                "indent with spaces, not tabs" if has_tab else f"{error.problem}; check indentation, colons and quotes"
+            )
             raise UsageError(f"{self.path}, line {line + 1}: {cause}") from error
         except yaml.YAMLError as error:
             raise UsageError(f"{self.path}: {str(error).splitlines()[0]}") from error
@@ -113,7 +115,9 @@ class SourcesText:
         except ValueError:
             self._fail(nodes["url"], "`url` must start with http:// or https://; for a file, use `path`")
         if (full_text := values.get("full_text", "").lower() or "auto") not in FULL_TEXT:
-            self._fail(nodes["full_text"], f"unknown full_text '{full_text}'; {suggestion(full_text, list(FULL_TEXT)[:3])}")
+            self._fail(
+                nodes["full_text"], f"unknown full_text '{full_text}'; {suggestion(full_text, list(FULL_TEXT)[:3])}"
+            )
         zone = values.get("timezone")
         headers = self._mapping(nodes["headers"], None, "write headers as `Name: value`") if "headers" in nodes else {}
         return Source(

@@ -56,7 +56,9 @@ def templates(*more: Path) -> Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.tests["web_link"] = is_web_link
-    environment.globals.update(say=say, day=day, parts=parts, blocks=blocks, cells=cells, style=Markup(STYLE.read_text("utf-8")))
+    environment.globals.update(
+        say=say, day=day, parts=parts, blocks=blocks, cells=cells, style=Markup(STYLE.read_text("utf-8"))
+    )
     return environment
 
 

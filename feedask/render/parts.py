@@ -52,8 +52,16 @@ def by_article(citations: list[Citation]) -> list[list[Citation]]:
 
 def footer(answer: Answer) -> str:
     usage, language = answer.usage, answer.language
-    cost = say(language, "cost_unknown") if usage.cost_usd is None else f"${usage.cost_usd:.4f}" if usage.cost_usd else "$0"
+    cost = (
+        say(language, "cost_unknown")
+        if usage.cost_usd is None
+        else f"${usage.cost_usd:.4f}"
+        if usage.cost_usd
+        else "$0"
+    )
     parts = [say(language, answer.confidence)] * (bool(answer.claims) and not answer.is_news)
     parts += [say(language, "tokens_used", count=usage.tokens)] * bool(usage.tokens)
     parts += [cost, say(language, "seconds", count=usage.seconds)]
-    return " · ".join(parts + [say(language, "check_limits")] * any(claim.checked != "verbatim" for claim in answer.claims))
+    return " · ".join(
+        parts + [say(language, "check_limits")] * any(claim.checked != "verbatim" for claim in answer.claims)
+    )

@@ -1,9 +1,8 @@
 """Lines for a terminal: styled and wrapped by rich on a screen, and plain when piped."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import tzinfo
-from typing import Any, NamedTuple, TextIO
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TextIO
 
 from feedask.text.plain import one_line, printable
 
@@ -29,7 +28,9 @@ def show(lines: Iterable[Line | str], stream: TextIO | None = None) -> None:
         text = Text(printable(line.text), line.style)  # Text, so that brackets are not read as markup.
         text.highlight_regex(r"\[\d+\]", "cyan")
         width = max(min(console.width, 100) - len(line.margin), 20)
-        for n, row in enumerate([text] if line.style == "blue" else text.wrap(console, width)):  # A link stays in one piece.
+        for n, row in enumerate(
+            [text] if line.style == "blue" else text.wrap(console, width)
+        ):  # A link stays in one piece.
             console.print(Text.assemble((" " * len(line.margin) if n else line.margin, "cyan"), row), soft_wrap=True)
 
 

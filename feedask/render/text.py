@@ -59,7 +59,9 @@ def _title(item: dict[str, Any], language: str) -> str:
 def markdown(answer: Answer, zone: tzinfo | None) -> str:
     body = "".join(claim.lead + _escaped_claim(claim.text, claim.citations) for claim in answer.claims).strip()
     lines = [f"# {_escape(answer.understood)}", "", body or _escape(answer.answer), ""]
-    lines += [f"> {say(answer.language, 'original')} \\[{n}\\]: {_escape(original)}\n" for n, original in originals(answer)]
+    lines += [
+        f"> {say(answer.language, 'original')} \\[{n}\\]: {_escape(original)}\n" for n, original in originals(answer)
+    ]
     lines += [f"## {say(answer.language, 'sources')}", ""] * bool(answer.citations)
     for citation in answer.citations:
         title = _escape(_title(vars(citation), answer.language))

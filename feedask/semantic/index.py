@@ -80,7 +80,9 @@ class VectorIndex:
         with self._lock:
             for batch in vectors.vectors_after(library, EMBEDDER, self._last_id):
                 owners = np.repeat([row[1] for row in batch], [len(row[2]) // width for row in batch])
-                self._blocks.append((owners, np.frombuffer(b"".join(row[2] for row in batch), np.int8).reshape(-1, width)))
+                self._blocks.append(
+                    (owners, np.frombuffer(b"".join(row[2] for row in batch), np.int8).reshape(-1, width))
+                )
                 self._last_id = batch[-1][0]
             return list(self._blocks)
 

@@ -96,7 +96,9 @@ def convert(source: Path, target: Path) -> None:
     model = specs.TransformerEncoderModelSpec(encoder, pooling_layer=is_reranker)
     if is_reranker:
         linear(model.pooler_dense, "classifier.dense")
-        np.save(target / "head.npy", np.append(weights["classifier.out_proj.weight"], weights["classifier.out_proj.bias"]))
+        np.save(
+            target / "head.npy", np.append(weights["classifier.out_proj.weight"], weights["classifier.out_proj.bias"])
+        )
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.config.unk_token = "3"
     model.register_vocabulary([str(n) for n in range(config["vocab_size"])])  # Ids are passed, never tokens.

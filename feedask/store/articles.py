@@ -27,7 +27,7 @@ class Body(NamedTuple):
 
 
 class ArticleWriter:
-    """Runs for every entry, so it uses prepared statements: the table methods of sqlite-utils read the schema each call."""
+    """Runs for every entry, so it uses plain statements: sqlite-utils' table methods read the schema each call."""
 
     def __init__(self, database: "Database") -> None:
         self._execute = database.conn.execute
@@ -51,8 +51,12 @@ class ArticleWriter:
             from_page FROM entries e JOIN articles a ON a.id = article_id WHERE {condition} ORDER BY e.id"""
         return [Sighting(*row) for row in self._execute(sql, values)]
 
-    def save_sighting(self, sighting_id: int | None, source_id: int, article_id: int, keys: tuple[int | None, ...]) -> None:
-        self._execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (sighting_id, source_id, article_id, *keys))
+    def save_sighting(
+        self, sighting_id: int | None, source_id: int, article_id: int, keys: tuple[int | None, ...]
+    ) -> None:
+        self._execute(
+            "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (sighting_id, source_id, article_id, *keys)
+        )
 
     def add(self, fields: dict[str, Any], body: Body) -> int:
         fields = fields | {"sketch": body.sketch, "story_id": self._story_of(body.sketch)}
@@ -87,7 +91,7 @@ class ArticleWriter:
         return not carrier
 
     def write_keywords(self) -> None:
-        """Call before the commit. FTS5 writes a segment whenever another statement intervenes, so rows go in together."""
+        """Call before the commit. Rows go in together, since other statements make FTS5 write a small segment."""
         self._execute_many("INSERT INTO keywords (rowid, context, body) VALUES (?, ?, ?)", self._unindexed)
         self._unindexed.clear()
 
@@ -119,7 +123,9 @@ class ArticleWriter:
         candidates = self._execute(sql, [str(bands(sketched))])
         return next((story for story, other in candidates if are_near_identical(sketched, other)), None)
 
-    def wanting_pages(self, always: list[int], for_teasers: list[int], now: int, max_tries: int, limit: int) -> list[Any]:
+    def wanting_pages(
+        self, always: list[int], for_teasers: list[int], now: int, max_tries: int, limit: int
+    ) -> list[Any]:
         """Id, source id, link, title and tries so far of the articles whose page is to be fetched, newest first."""
         sql = f"""SELECT id, source_id, url, title, page_tries FROM articles
             WHERE ((source_id {IN_LIST} AND teaser IN (0, 1) AND from_page = 0) OR (source_id {IN_LIST} AND teaser = 1))

@@ -37,7 +37,9 @@ def open_to_read(path: Path, kind: Format) -> sqlite3.Connection | None:
     if not path.exists():
         return None
     with naming_failures(path):
-        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
+        connection = sqlite3.connect(
+            f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS, check_same_thread=False
+        )
         version = _checked_version(connection, path, kind)
     if version == 0:
         connection.close()

@@ -52,33 +52,44 @@ class History:
             database.execute("PRAGMA secure_delete = ON")  # What the user deletes must not linger in the file.
             return database.execute(sql, _storable(values)).rowcount
 
-    def save_run(self, conversation_id: int | None, asked_at: str, answer: dict[str, Any], trace: list[dict[str, Any]]) -> int:
+    def save_run(
+        self, conversation_id: int | None, asked_at: str, answer: dict[str, Any], trace: list[dict[str, Any]]
+    ) -> int:
         row = {"conversation_id": conversation_id, "asked_at": asked_at, "question": answer["question"]}
         with open_to_write(self._path, HISTORY) as database, database.atomic():
-            run_id = database.table("runs").insert(row | {"answer": json.dumps(answer), "trace": json.dumps(trace)}).last_pk
+            run_id = (
+                database.table("runs").insert(row | {"answer": json.dumps(answer), "trace": json.dumps(trace)}).last_pk
+            )
             database.execute("UPDATE runs SET conversation_id = id WHERE id = ? AND conversation_id IS NULL", [run_id])
         return int(str(run_id))
 
     def _runs(self, tail: str, *values: object) -> list[Run]:
         rows = self._rows(f"SELECT {', '.join(Run._fields)} FROM runs {tail}", *values)
-        return [Run._make((*row[:-1], json.loads(row[-1]) | {"run_id": row[0], "conversation_id": row[1]})) for row in rows]
+        return [
+            Run._make((*row[:-1], json.loads(row[-1]) | {"run_id": row[0], "conversation_id": row[1]})) for row in rows
+        ]
 
     def run(self, run_id: int | None = None) -> Run:
         """The latest, unless one is named."""
         if runs := self._runs("ORDER BY id DESC LIMIT 1") if run_id is None else self._runs("WHERE id = ?", run_id):
             return runs[0]
-        raise FeedaskError("nothing has been asked yet" if run_id is None else f"no run has the ID {run_id}; see `feedask history`")
+        raise FeedaskError(
+            "nothing has been asked yet" if run_id is None else f"no run has the ID {run_id}; see `feedask history`"
+        )
 
     def trace(self, run_id: int) -> list[dict[str, Any]]:
-        return [step for row in self._rows("SELECT trace FROM runs WHERE id = ?", run_id) for step in json.loads(row[0])]
+        return [
+            step for row in self._rows("SELECT trace FROM runs WHERE id = ?", run_id) for step in json.loads(row[0])
+        ]
 
     def conversation(self, conversation_id: int) -> list[Run]:
         return self._runs("WHERE conversation_id = ? ORDER BY id", conversation_id)
 
     def conversations(self, limit: int) -> list[Conversation]:
         """The most lately used first."""
-        sql = """SELECT id, asked_at, question, turns FROM runs JOIN (SELECT conversation_id AS first, count(*) AS turns,
-            max(id) AS last FROM runs GROUP BY 1 ORDER BY last DESC LIMIT ?) ON id = first ORDER BY last DESC"""
+        sql = """SELECT id, asked_at, question, turns FROM runs JOIN (SELECT conversation_id AS first,
+            count(*) AS turns, max(id) AS last FROM runs GROUP BY 1 ORDER BY last DESC LIMIT ?)
+            ON id = first ORDER BY last DESC"""
         return list(map(Conversation._make, self._rows(sql, limit)))
 
     def latest_conversation(self) -> int | None:
@@ -89,7 +100,9 @@ class History:
             raise FeedaskError(f"no conversation has the ID {conversation_id}; see `feedask history`")
 
     def rate(self, run_id: int, useful: bool, reason: str | None, comment: str | None) -> None:
-        self._change("UPDATE runs SET useful = ?, reason = ?, comment = ? WHERE id = ?", useful, reason, comment, run_id)
+        self._change(
+            "UPDATE runs SET useful = ?, reason = ?, comment = ? WHERE id = ?", useful, reason, comment, run_id
+        )
 
     def rated(self) -> list[Run]:
         return self._runs("WHERE useful IS NOT NULL ORDER BY id DESC")

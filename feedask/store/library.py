@@ -106,7 +106,9 @@ class Library:
         return [Passage(row[0], row[1], row[2], row[3], self._article(row[4:])) for row in self.rows(sql, value)]
 
     def text_of(self, article_id: int) -> str:
-        return "".join(row[0] for row in self.rows("SELECT text FROM passages WHERE article_id = ? ORDER BY id", article_id))
+        return "".join(
+            row[0] for row in self.rows("SELECT text FROM passages WHERE article_id = ? ORDER BY id", article_id)
+        )
 
     def recent(self, within: Filter, limit: int = -1) -> list[Article]:
         """Newest first. SQLite sorts NULL lowest, which puts the undated last."""
@@ -141,7 +143,9 @@ class Library:
 
     def count_undated(self, source_ids: tuple[int, ...] | None) -> int:
         condition, values = _where(Filter(source_ids=source_ids))
-        return int(self.rows(f"SELECT count(*) FROM articles a WHERE published_at IS NULL AND {condition}", *values)[0][0])
+        return int(
+            self.rows(f"SELECT count(*) FROM articles a WHERE published_at IS NULL AND {condition}", *values)[0][0]
+        )
 
     def last_article_id(self) -> int:
         return int(self.rows("SELECT coalesce(max(id), 0) FROM articles")[0][0])

@@ -13,7 +13,9 @@ history = Migrations("history")
 
 def migrate(database: Database, path: Path, kind: Format) -> None:
     with FileLock(f"{path}.migration.lock"):
-        database.execute("PRAGMA page_size = 16384")  # Passages are over 1 KB, and small pages would be left part empty.
+        database.execute(
+            "PRAGMA page_size = 16384"
+        )  # Passages are over 1 KB, and small pages would be left part empty.
         database.execute(f"PRAGMA application_id = {kind.application_id}")
         database.enable_wal()
         {"articles": articles, "history": history}[kind.name].apply(database)

@@ -54,7 +54,9 @@ class Writer:
         return deleted
 
     def log(self, source_id: int, at: int, status: str, detail: str | None, entries: int = 0, new: int = 0) -> None:
-        self.database.execute("INSERT INTO fetch_log VALUES (NULL, ?, ?, ?, ?, ?, ?)", (source_id, at, status, entries, new, detail))
+        self.database.execute(
+            "INSERT INTO fetch_log VALUES (NULL, ?, ?, ?, ?, ?, ?)", (source_id, at, status, entries, new, detail)
+        )
         self.database.execute(
             """DELETE FROM fetch_log WHERE id IN
             (SELECT id FROM fetch_log WHERE source_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",

@@ -43,7 +43,9 @@ def seconds_to_wait(retry_after: str, now: float) -> float | None:
 def is_ambiguous(text: str) -> bool:
     """01/02/2024 is January in some countries and February in others. With dots, the day always comes first."""
     found = _YEAR_LAST.search(text)
-    return bool(found and found[2] != "." and int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12)
+    return bool(
+        found and found[2] != "." and int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12
+    )
 
 
 def _read(text: str, zone: tzinfo) -> datetime | None:
@@ -71,4 +73,4 @@ def _read_unusual(text: str) -> datetime | None:
         settings["DATE_ORDER"] = "DMY"
     # Trying all 200 languages takes a second for each date that cannot be read.
     languages = ["en", "zh", "zh-Hant", "ja", "ko", "de", "fr", "es", "pt", "it", "nl", "ru", "pl", "sv", "tr"]
-    return dateparser.parse(text, languages=languages, settings=settings)  # type: ignore[arg-type]
+    return dateparser.parse(text, languages=languages, settings=settings)

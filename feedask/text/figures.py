@@ -6,30 +6,47 @@ from typing import NamedTuple
 
 from feedask.text.terms import fold
 
-MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+MONTHS = "january february march april may june july august september october november december".split()
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept)"
 CHINESE_NUMBER = "[零〇一二两三四五六七八九十百千万亿]+"
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
+    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
+}
 _WORDS = NUMBER_WORDS | {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"twice": 2, "dozen": 12}
 _DIGITS = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
-_POWERS = {"十": 1, "百": 2, "千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8, "万亿": 12, "hundred": 2, "thousand": 3, "k": 3}
+_POWERS = {
+    "十": 1,
+    "百": 2,
+    "千": 3,
+    "万": 4,
+    "百万": 6,
+    "千万": 7,
+    "亿": 8,
+    "万亿": 12,
+    "hundred": 2,
+    "thousand": 3,
+    "k": 3,
+}
 _POWERS |= {"million": 6, "m": 6, "mn": 6, "billion": 9, "b": 9, "bn": 9, "trillion": 12, "tn": 12}
-_SCALE = r"(?:[ -]?(?:hundred|thousand|million|billion|trillion)\b|(?:k|mn?|bn?|tn)\b| ?[多余]?(?:万亿|[百千]万|[万亿]|[百千](?![米克瓦卡分])))"
+_BIG = "(?:hundred|thousand|million|billion|trillion)"
+_SCALE = rf"[ -]?{_BIG}\b|(?:k|mn?|bn?|tn)\b|[ ]?[多余]?(?:万亿|[百千]万|[万亿]|[百千](?![米克瓦卡分]))"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?![\d:%]|[.,]\d)"
+_COMPOUND = f"(?:{'|'.join(_TENS.split())})[ -](?:{'|'.join(_SMALL.split()[1:10])})"
 _FIGURE = re.compile(
     rf"""(?P<iso>(?<![\d.])(?:19|20)\d\d[-/][01]?\d[-/][0-3]?\d(?!\d))
-    | (?P<zh_month>(?<!\d)[01]?\d|十[一二]?|[一二三四五六七八九])[ ]?月(?:[ ]?(?P<zh_day>[0-3]?\d|{CHINESE_NUMBER})[ ]?[日号])?
+    | (?P<zh_month>(?<!\d)[01]?\d|十[一二]?|[一二三四五六七八九])[ ]?月
+      (?:[ ]?(?P<zh_day>[0-3]?\d|[一二三四五六七八九十]{{1,3}})[ ]?[日号])?
     | (?:\b(?P<day_before>{_DAY})[ ](?:of[ ])?)?(?<![a-z])(?P<month>{MONTH})(?![a-z])(?:\.?[ ](?P<day_after>{_DAY}))?
     | (?<![a-z])(?P<weekday>{"|".join(WEEKDAYS)}) | (?:星期|周)(?P<zh_weekday>[一二三四五六日])
-    | (?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*)(?P<scale>{_SCALE.replace(" ?[多", "[ ]?[多")})?
-    | (?<![a-z])(?P<words>(?:{"|".join(_TENS.split())})[ -](?:{"|".join(_SMALL.split()[1:10])})|{"|".join(_WORDS)}|a(?=[ ](?:hundred|thousand|[mb]illion)))
-      (?![a-z])(?P<word_scale>[ ](?:hundred|thousand|million|billion|trillion))?
+    | (?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*)(?P<scale>{_SCALE})?
+    | (?<![a-z])(?P<words>{_COMPOUND}|{"|".join(_WORDS)}|a(?=[ ]{_BIG}))(?![a-z])(?P<word_scale>[ ]{_BIG})?
     | (?P<chinese>{CHINESE_NUMBER}(?:点[零一二三四五六七八九]+[万亿]?)?)""",
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
 _MEASURE = re.compile("[个位名人次年天周岁元件家款项条台辆座倍成届艘枚场票米吨%]|小时|分钟|美元|公里")
 _UNIT = re.compile(r"[ -]?(%|per ?cent|[a-z]+|[\u4e00-\u9fff])")
@@ -67,10 +84,17 @@ def _date(match: re.Match[str], original: str) -> list[Figure]:
         year, month, day = map(int, re.split("[-/]", written))
         return [Figure(key, written) for key in (str(year), f"month:{month}", f"day:{day}")]
     if match["weekday"] or match["zh_weekday"]:
-        return [Figure(f"weekday:{WEEKDAYS.index(written) if match['weekday'] else '一二三四五六日'.index(written[-1])}", written)]
+        return [
+            Figure(
+                f"weekday:{WEEKDAYS.index(written) if match['weekday'] else '一二三四五六日'.index(written[-1])}",
+                written,
+            )
+        ]
     given_day = match["zh_day"] or match["day_after"] or match["day_before"]
     if match["month"] and not given_day:
-        is_name = re.search(rf"[^.\s] +{written.capitalize()}\b" if written == "may" else rf"\b{written.capitalize()}\b", original)
+        is_name = re.search(
+            rf"[^.\s] +{written.capitalize()}\b" if written == "may" else rf"\b{written.capitalize()}\b", original
+        )
         if not is_name or written not in MONTHS:  # "may", "march" and "Jan" are words as well.
             return []
     month = month_number(match["month"]) if match["month"] else small_number(match["zh_month"])
@@ -88,7 +112,11 @@ def _number(match: re.Match[str], text: str) -> list[Figure]:
         if scale in ("m", "b") and not currency:  # Metres, or a model's size.
             scale, unit = "", scale
         # 3.10 and 3.1 are different versions, though $3.10 and $3.1 are the same price.
-        is_version = "." in digits and digits[-1] == "0" and not (scale or currency or unit == "%" or digits.rstrip("0")[-1] == ".")
+        is_version = (
+            "." in digits
+            and digits[-1] == "0"
+            and not (scale or currency or unit == "%" or digits.rstrip("0")[-1] == ".")
+        )
         if digits.count(".") > 1 or is_version or len(digits) > 25:
             return [Figure(digits, written, unit)]
         value = Decimal(digits)
@@ -99,7 +127,11 @@ def _number(match: re.Match[str], text: str) -> list[Figure]:
         if written[0] in "百千万亿" or len(written) > 20:
             return []
         value = _chinese_value(written)
-        is_exact = unit == "%" or (value > 10 and (len(written) > 2 or written[-1] in _POWERS or written[0] == "十")) or (value > 1 and len(written) == 1 and bool(_MEASURE.match(text, match.end())))
+        is_exact = (
+            unit == "%"
+            or (value > 10 and (len(written) > 2 or written[-1] in _POWERS or written[0] == "十"))
+            or (value > 1 and len(written) == 1 and bool(_MEASURE.match(text, match.end())))
+        )
     return [Figure(f"{(value * 10 ** _POWERS.get(scale, 0)).normalize():f}", written, unit, is_exact)]
 
 
@@ -113,4 +145,6 @@ def _chinese_value(written: str) -> Decimal:
     unit = max((char for char in whole if char in _POWERS), key=_POWERS.__getitem__)
     times, _, rest = whole.rpartition(unit)
     is_clipped = len(rest) == 1 and rest in _DIGITS  # 两万五 is 25,000.
-    return _chinese_value(times or "一").scaleb(_POWERS[unit]) + _chinese_value(rest).scaleb((_POWERS[unit] - 1) * is_clipped)
+    return _chinese_value(times or "一").scaleb(_POWERS[unit]) + _chinese_value(rest).scaleb(
+        (_POWERS[unit] - 1) * is_clipped
+    )

@@ -56,7 +56,9 @@ def _fitting_pieces(line: str) -> Iterator[str]:
     starts = [start for start, _ in sentence_spans(line)][1:]
     for start, end in zip([0, *starts], [*starts, len(line)], strict=True):
         while start < end:
-            piece = line[start : min(end, start + MAX_PASSAGE_BYTES)].encode()[:MAX_PASSAGE_BYTES].decode(errors="ignore")
+            piece = (
+                line[start : min(end, start + MAX_PASSAGE_BYTES)].encode()[:MAX_PASSAGE_BYTES].decode(errors="ignore")
+            )
             if start + len(piece) < end:
                 piece = piece[: max(map(piece.rfind, " ，；、")) + 1] or piece
             yield piece

@@ -17,14 +17,74 @@ FIRST_CJK = "\u3041"
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _WORD = re.compile(
     r"""[a-uw-z][a-z]?\d+[a-z]*(?!\.\d)         # m3, k8s; v3.12 is left to the number rule
-      | [^\W\d_]+(?:\+\+|\#(?!\w))?             # words, c++, c#
+      | [^\W\d_]+(?:\+\+|\#(?!\w)|'t\b)?        # words, c++, c#, won't
       | \d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?      # 1,200
       | \d+(?:(?:\.\d+)+|[a-z](?![a-z]))?       # 3.12, 4o
       | \.net\b""",
     re.VERBOSE,
 )
 # So common that they tell no passages apart. "it" and "us" stay, since they are also IT and US.
-UNINDEXED = frozenset("a an and are as at be been by for from had has have in is of on or s that the this to was were with".split())  # noqa: SIM905
+UNINDEXED = frozenset(
+    "a an and are as at be been by for from had has have in is of on or s that the this to was were with".split()
+)
+
+# Forms that a stemmer cannot reach: "who won" must find "wins". Those with other meanings (left, saw) stay out.
+_IRREGULAR = {
+    form: forms.split()[0]
+    for forms in [
+        "become became",
+        " begin began begun",
+        " break broke broken",
+        " bring brought",
+        " build built",
+        " buy bought",
+        "\n    catch caught",
+        " child children",
+        " choose chose chosen",
+        " come came",
+        " draw drew drawn",
+        " drive drove driven",
+        " eat ate eaten",
+        "\n    fall fell fallen",
+        " fight fought",
+        " flee fled",
+        " fly flew flown",
+        " get got gotten",
+        " give gave given",
+        " go went gone",
+        "\n    grow grew grown",
+        " hold held",
+        " keep kept",
+        " know knew known",
+        " lose lost",
+        " make made",
+        " man men",
+        " meet met",
+        " pay paid",
+        "\n    rise rose risen",
+        " run ran",
+        " say said",
+        " see seen",
+        " sell sold",
+        " send sent",
+        " sing sang sung",
+        " sink sank sunk",
+        "\n    speak spoke spoken",
+        " spend spent",
+        " steal stole stolen",
+        " strike struck",
+        " take took taken",
+        " teach taught",
+        " tell told",
+        "\n    think thought",
+        " throw threw thrown",
+        " win won",
+        " withdraw withdrew withdrawn",
+        " woman women",
+        " write wrote written",
+    ]
+    for form in forms.split()
+}
 
 
 @cache
@@ -64,6 +124,7 @@ def squash(text: str) -> str:
 def _stem(word: str) -> str:
     if word in UNINDEXED:
         return ""
+    word = "not" if word.endswith("'t") else _IRREGULAR.get(word, word)
     # A stemmer must not be shared between threads, and is cheap to make.
     return word.replace(",", "") if word[0].isdigit() else Stemmer.Stemmer("english", 0).stemWord(word)
 

@@ -45,7 +45,9 @@ class Caller:
             except ModelError as error:
                 self._inquiry.trace.append({"step": "error", "kind": error.kind, "cause": str(error)})
                 if error.kind in ("time", "cancelled"):
-                    self._budget.charge(estimate, self.client.pricing.cost(estimate, 0))  # It may be billed all the same.
+                    self._budget.charge(
+                        estimate, self.client.pricing.cost(estimate, 0)
+                    )  # It may be billed all the same.
                     if error.kind == "time" and self._fallbacks:
                         self._fall_back("no reply in time")
                     raise Stop(error.kind) from error
@@ -67,7 +69,9 @@ class Caller:
         budget, language = self._budget, self._inquiry.question.language
         budget.usage.rounds += 1
         self._inquiry.tell("thinking")
-        self._inquiry.trace.append({"step": "request", "model": self.client.model, "tools": bool(tools), **allowance._asdict()})
+        self._inquiry.trace.append(
+            {"step": "request", "model": self.client.model, "tools": bool(tools), **allowance._asdict()}
+        )
         started = budget.clock()
         reply = self.client.complete(messages, tools, allowance, self._inquiry.cancelled)
         budget.slowest = max(budget.slowest, budget.clock() - started)
@@ -79,7 +83,9 @@ class Caller:
             self.notes.add(say(language, "truncated"))
         self._undercount = max(self._undercount, reply.input_tokens / estimate)
         budget.charge(reply.input_tokens + reply.output_tokens, self.client.pricing.settle(reply))
-        self._inquiry.trace.append({"step": "reply", "calls": [[c.name, c.arguments] for c in reply.calls], **asdict(budget.usage)})
+        self._inquiry.trace.append(
+            {"step": "reply", "calls": [[c.name, c.arguments] for c in reply.calls], **asdict(budget.usage)}
+        )
         if reply.is_withheld:
             raise ModelError("fatal", "the provider's content filter withheld the reply")
         return reply

@@ -24,7 +24,9 @@ Result = dict[str, Any]
 
 
 class ToolRunner:
-    def __init__(self, inquiry: Inquiry, open_tools: Callable[[], AbstractContextManager[Tools]], budget: Budget) -> None:
+    def __init__(
+        self, inquiry: Inquiry, open_tools: Callable[[], AbstractContextManager[Tools]], budget: Budget
+    ) -> None:
         self.ledger = Ledger()
         self._inquiry, self._open_tools, self._budget = inquiry, open_tools, budget
         self._memory: dict[str, Result] = {}
@@ -78,7 +80,9 @@ class ToolRunner:
         if not future.done():
             return self._failure("the call timed out")
         if error := future.exception():
-            known = error if isinstance(error, FeedaskError) else FeedaskError(f"the tool failed ({type(error).__name__})")
+            known = (
+                error if isinstance(error, FeedaskError) else FeedaskError(f"the tool failed ({type(error).__name__})")
+            )
             return self._failure(str(known)) | {"status": known.status}
         outcome = future.result()
         if isinstance(outcome, Page):
@@ -87,7 +91,9 @@ class ToolRunner:
         self._inquiry.tell("found", count=len(outcome.items))
         self._inquiry.searches += [outcome.rankings] if outcome.rankings else []
         listed = self._inquiry.tools.library.openings([item for item in outcome.items if isinstance(item, Article)])
-        shown = self.present(listed or [item for item in outcome.items if isinstance(item, Passage)], are_openings=bool(listed))
+        shown = self.present(
+            listed or [item for item in outcome.items if isinstance(item, Passage)], are_openings=bool(listed)
+        )
         return shown | ({"undated_left_out": outcome.undated_left_out} if outcome.undated_left_out else {})
 
     def present(self, passages: list[Passage], are_openings: bool = False) -> Result:

@@ -22,7 +22,9 @@ POLL_SECONDS = 0.05
 
 
 class ModelClient:
-    def __init__(self, model: str, base_url: str | None, api_key: str | None, settings: Settings, *, is_first: bool = True) -> None:
+    def __init__(
+        self, model: str, base_url: str | None, api_key: str | None, settings: Settings, *, is_first: bool = True
+    ) -> None:
         self.model, self._base_url = model, base_url or OPENAI_URL
         if not is_web_link(self._base_url):
             raise UsageError("base_url must start with http:// or https://")
@@ -34,12 +36,22 @@ class ModelClient:
         usual_cap = "max_completion_tokens" if self._is_openai else "max_tokens"
         self._cap_field = settings.cap_field if is_first and settings.cap_field != "auto" else usual_cap
         self._extra_body = settings.extra_body if is_first else {}
-        self.pricing = Pricing(model, self._base_url, (settings.input_price, settings.output_price) if is_first else (None, None))
+        self.pricing = Pricing(
+            model, self._base_url, (settings.input_price, settings.output_price) if is_first else (None, None)
+        )
 
-    def complete(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]], allowance: Allowance, cancelled: threading.Event) -> Reply:
+    def complete(
+        self,
+        messages: list[dict[str, Any]],
+        tools: list[dict[str, Any]],
+        allowance: Allowance,
+        cancelled: threading.Event,
+    ) -> Reply:
         if self._is_openai and not self._api_key:
             raise ModelError("fatal", "no API key is set; set FEEDASK_API_KEY, or FEEDASK_BASE_URL for another server")
-        request = {"model": self.model, "messages": messages, self._cap_field: allowance.reply_tokens} | ({"tools": tools} if tools else {})
+        request = {"model": self.model, "messages": messages, self._cap_field: allowance.reply_tokens} | (
+            {"tools": tools} if tools else {}
+        )
         return asyncio.run(self._within(request, allowance.seconds, cancelled))
 
     async def _within(self, request: dict[str, Any], seconds: float, cancelled: threading.Event) -> Reply:
@@ -55,9 +67,13 @@ class ModelClient:
         # The key and address are always passed, or the SDK would take OpenAI's from the environment.
         key, host = self._api_key or "none", urlsplit(self._base_url).hostname
         private = {} if self._is_openai else {"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()}
-        async with openai.AsyncOpenAI(api_key=key, base_url=self._base_url, max_retries=0, timeout=openai.Timeout(None, connect=10)) as sdk:
+        async with openai.AsyncOpenAI(
+            api_key=key, base_url=self._base_url, max_retries=0, timeout=openai.Timeout(None, connect=10)
+        ) as sdk:
             try:
-                raw = await sdk.chat.completions.with_raw_response.create(**request, extra_body=self._extra_body, extra_headers=private)
+                raw = await sdk.chat.completions.with_raw_response.create(
+                    **request, extra_body=self._extra_body, extra_headers=private
+                )
                 return read_reply(self._parse(raw.text), self.model)
             except openai.APIStatusError as error:
                 wait = seconds_to_wait(error.response.headers.get("retry-after", ""), time.time())
@@ -75,6 +91,12 @@ def configured_clients(settings: Settings) -> list[ModelClient]:
     """The model, then its fallback. A key never goes to an address other than the one it was set for."""
     clients = [ModelClient(settings.model, settings.base_url, settings.api_key, settings)] if settings.model else []
     if clients and settings.fallback_model:
-        key = settings.fallback_api_key or (settings.api_key if settings.fallback_base_url in (None, settings.base_url) else None)
-        clients.append(ModelClient(settings.fallback_model, settings.fallback_base_url or settings.base_url, key, settings, is_first=False))
+        key = settings.fallback_api_key or (
+            settings.api_key if settings.fallback_base_url in (None, settings.base_url) else None
+        )
+        clients.append(
+            ModelClient(
+                settings.fallback_model, settings.fallback_base_url or settings.base_url, key, settings, is_first=False
+            )
+        )
     return clients

@@ -26,7 +26,13 @@ SOURCES_LENGTH = 1200
 
 
 class Agent:
-    def __init__(self, inquiry: Inquiry, clients: list[ModelClient], budget: Budget, open_tools: Callable[[], AbstractContextManager[Tools]]) -> None:
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        clients: list[ModelClient],
+        budget: Budget,
+        open_tools: Callable[[], AbstractContextManager[Tools]],
+    ) -> None:
         self._inquiry, self._language = inquiry, inquiry.question.language
         self._runner = ToolRunner(inquiry, open_tools, budget)
         first = self._runner.present(inquiry.first_passages, are_openings=inquiry.question.intent == "news")
@@ -118,7 +124,10 @@ class Agent:
 def _system_prompt(inquiry: Inquiry, budget: Budget) -> str:
     now = inquiry.question.now
     sources = sorted(inquiry.tools.library.sources.values(), key=lambda source: not source.listed)
-    named = shorten(", ".join(f"{shorten(source.name, 40)} ({source.language})" for source in sources if source.language), SOURCES_LENGTH)
+    named = shorten(
+        ", ".join(f"{shorten(source.name, 40)} ({source.language})" for source in sources if source.language),
+        SOURCES_LENGTH,
+    )
     return prompt(
         "system",
         today=f"{now:%A %Y-%m-%d}",
@@ -133,6 +142,9 @@ def _system_prompt(inquiry: Inquiry, budget: Budget) -> str:
 
 def _history(inquiry: Inquiry) -> str:
     """Without their citation marks, which would look like refs."""
-    said = ((each.understood, " ".join(claim.text for claim in each.claims) or each.answer) for each in inquiry.earlier[-TURNS_SHOWN:])
+    said = (
+        (each.understood, " ".join(claim.text for claim in each.claims) or each.answer)
+        for each in inquiry.earlier[-TURNS_SHOWN:]
+    )
     turns = "\n".join(f"Q: {shorten(question, 200)}\nA: {shorten(answer, 300)}" for question, answer in said)
     return prompt("history", turns=turns) if turns else ""

@@ -9,7 +9,9 @@ SAMPLE_TOKENS = 10_000  # Some prices rise with the prompt's length, so ask abou
 
 
 class Pricing:
-    def __init__(self, model: str, base_url: str, per_million: tuple[float | None, float | None] = (None, None)) -> None:
+    def __init__(
+        self, model: str, base_url: str, per_million: tuple[float | None, float | None] = (None, None)
+    ) -> None:
         given = [price / 1e6 for price in per_million if price is not None]
         self.price = Price(given[0], given[-1]) if given else _listed_price(model, base_url)
 
@@ -23,7 +25,11 @@ class Pricing:
             return expected
         if not self.price or reply.cost > (expected or 0):
             rate = reply.cost / max(reply.input_tokens + reply.output_tokens, 1)
-            self.price = Price(*(each * reply.cost / expected for each in self.price)) if self.price and expected else Price(rate, rate)
+            self.price = (
+                Price(*(each * reply.cost / expected for each in self.price))
+                if self.price and expected
+                else Price(rate, rate)
+            )
         return reply.cost
 
 

@@ -10,7 +10,9 @@ FOLDER = Path(__file__).with_name("prompts")
 
 @cache
 def _templates() -> dict[str, str]:
-    return tomllib.loads((FOLDER / "notices.toml").read_text("utf-8")) | {"system": (FOLDER / "system.md").read_text("utf-8")}
+    return tomllib.loads((FOLDER / "notices.toml").read_text("utf-8")) | {
+        "system": (FOLDER / "system.md").read_text("utf-8")
+    }
 
 
 def prompt(name: str, **values: object) -> str:

@@ -12,7 +12,9 @@ MAX_CALLS = 32
 _THINKING = re.compile(r"^.*</think>|<think>.*$", re.DOTALL)
 _TEXT_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|$)", re.DOTALL)
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details")
-_OVERFLOW = "exceeds the context window|maximum context length|input token count|range of input length|available context size"
+_OVERFLOW = (
+    "exceeds the context window|maximum context length|input token count|range of input length|available context size"
+)
 
 
 @dataclass
@@ -69,7 +71,9 @@ def read_reply(body: object, model: str) -> Reply:
         reply.calls = [_native_call(call) for call in calls[:MAX_CALLS]]
     elif written := _TEXT_CALL.findall(reply.text or " ".join(map(str, reply.reasoning.values()))):
         parsed = list(map(parse_json, written[:MAX_CALLS]))
-        reply.calls = [Call("", str(_at(call, "name")), _arguments(_at(call, "arguments"))) for call in parsed if _at(call, "name")]
+        reply.calls = [
+            Call("", str(_at(call, "name")), _arguments(_at(call, "arguments"))) for call in parsed if _at(call, "name")
+        ]
         reply.calls_are_text, reply.problem = True, None if len(reply.calls) == len(parsed) else "bad_call"
     if finish in ("length", "error") or not (reply.text or reply.calls or reply.problem):
         reply.problem = "cut_off"
@@ -128,5 +132,10 @@ def classify(status: int, body: object, model: str, retry_after: float | None = 
     if re.search("support tool|tools? (?:use )?(?:is |are )?not supported|tool.call.parser|--jinja", said):
         return ModelError("no_tools", detail)
     if status == 404 or re.search("model.not.(?:found|exist)|not a valid model", said):
-        return ModelError("fatal", f"the server does not know the model '{model}' (HTTP {status}); check FEEDASK_MODEL and FEEDASK_BASE_URL")
-    return ModelError("transient" if status in (408, 409, 429) or status >= 500 else "fatal", f"HTTP {status}: {detail}", retry_after)
+        return ModelError(
+            "fatal",
+            f"the server does not know the model '{model}' (HTTP {status}); check FEEDASK_MODEL and FEEDASK_BASE_URL",
+        )
+    return ModelError(
+        "transient" if status in (408, 409, 429) or status >= 500 else "fatal", f"HTTP {status}: {detail}", retry_after
+    )

@@ -41,7 +41,11 @@ class Transcript:
         return self.turns[-1]
 
     def messages(self, server: object, *, as_text: bool, is_last: bool) -> list[Message]:
-        tools = prompt("text_tools", tools=_dump([t["function"] for t in REGISTRY.for_model()])) if as_text and not is_last else ""
+        tools = (
+            prompt("text_tools", tools=_dump([t["function"] for t in REGISTRY.for_model()]))
+            if as_text and not is_last
+            else ""
+        )
         opening = prompt("question", history=self.history, results=_dump(self.first_results), question=self.question)
         messages = [{"role": "system", "content": self.system + tools}, {"role": "user", "content": opening}]
         for turn in self.turns:
@@ -82,11 +86,17 @@ def _messages(turn: Turn, is_same_server: bool, as_text: bool) -> Iterator[Messa
     if not calls:
         yield said
     elif as_text:
-        yield said | {"content": "".join(f"<tool_call>{_dump({'name': c.name, 'arguments': a})}</tool_call>" for c, a in calls)}
-        yield {"role": "user", "content": "\n".join(f"<tool_response>{_dump(result)}</tool_response>" for result in turn.results)}
+        yield said | {
+            "content": "".join(f"<tool_call>{_dump({'name': c.name, 'arguments': a})}</tool_call>" for c, a in calls)
+        }
+        yield {
+            "role": "user",
+            "content": "\n".join(f"<tool_response>{_dump(result)}</tool_response>" for result in turn.results),
+        }
     else:
         listed = [
-            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": _dump(a)}} | (c.extra if is_same_server else {})
+            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": _dump(a)}}
+            | (c.extra if is_same_server else {})
             for c, a in calls
         ]
         yield said | {"content": reply.text, "tool_calls": listed}

@@ -9,11 +9,18 @@ from feedask.text.plain import printable
 from feedask.text.sentences import sentence_spans
 
 # The prompt takes its spelling of the markers from here.
-MARKERS = {"missing": "NOT_IN_FEEDS", "ask": "ASK_BACK", "inference": "INFERENCE", "background": "BACKGROUND", "next": "NEXT"}
+MARKERS = {
+    "missing": "NOT_IN_FEEDS",
+    "ask": "ASK_BACK",
+    "inference": "INFERENCE",
+    "background": "BACKGROUND",
+    "next": "NEXT",
+}
 MAX_DRAFT_LENGTH = 20_000
 _MARKER = re.compile(rf"[\[*_]*\b({'|'.join(MARKERS.values())})(?:[\]*_]*\s*[:：][*_]*|[\]*_.]*$)\s*", re.MULTILINE)
 _REF = re.compile(
-    r"""\s*[\[【(（]\s*(?:ref:? *)?(?P<refs>p\d+(?:[\s,，、;]+p?\d+)*)(?:\s*[:：,]?\s*["“「](?P<anchor>.{1,600}?)["”」]\s*)?[\]】)）]""",
+    r"""\s*[\[【(（]\s*(?:ref:? *)?(?P<refs>p\d+(?:[\s,，、;]+p?\d+)*)"""
+    r"""(?:\s*[:：,]?\s*["“「](?P<anchor>.{1,600}?)["”」]\s*)?[\]】)）]""",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(\s*)(?:[-*•]|(\d{1,2})[.)、])\s+")
@@ -32,7 +39,9 @@ class Statement:
 
 
 def parse_draft(draft: str) -> list[Statement]:
-    text = re.sub(r"\*\*|`(?!`)", "", _MARKER.sub(lambda marker: f"\n{marker[1]}: ", printable(draft[:MAX_DRAFT_LENGTH])))
+    text = re.sub(
+        r"\*\*|`(?!`)", "", _MARKER.sub(lambda marker: f"\n{marker[1]}: ", printable(draft[:MAX_DRAFT_LENGTH]))
+    )
     lines = re.sub(r"\[([^\]]+)\]\((https?://[^)\s]+)\)", r"\1 (\2)", text).split("\n")
     statements: list[Statement] = []
     table: tuple[str, int] | None = None
@@ -59,7 +68,10 @@ def parse_draft(draft: str) -> list[Statement]:
 
 def _is_plain_header(line: str) -> bool:
     """A header is shown unchecked, so it may only be short labels."""
-    return all(len(cell.split()) <= 3 and len(cell.encode()) <= 30 and not re.search(r"[.<\[&]", cell) for cell in line.split("|")) and not figures(line)
+    return all(
+        len(cell.split()) <= 3 and len(cell.encode()) <= 30 and not re.search(r"[.<\[&]", cell)
+        for cell in line.split("|")
+    ) and not figures(line)
 
 
 def _whole(line: str, role: str) -> Statement:
@@ -82,7 +94,9 @@ def _sentences(line: str, opener: str, block: int) -> list[Statement]:
     own: list[re.Match[str]] = []
     limit = len(text)
     for start, end in reversed(sentence_spans(text)):
-        own = [mark for mark, place in zip(marks, places, strict=True) if (start < place or not start) and place <= limit] or own
+        own = [
+            mark for mark, place in zip(marks, places, strict=True) if (start < place or not start) and place <= limit
+        ] or own
         limit = start
         if any(map(str.isalnum, text[start:end])):
             statements.insert(0, _with_refs(Statement(text[start:end], opener=opener, block=block), own))

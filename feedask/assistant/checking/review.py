@@ -58,9 +58,15 @@ class Review:
         answer, missing = self.answer, say(self._language, "missing", what=text)
         if is_conclusion:
             answer.status = "clarify" if role == "ask" else "no_answer"
-            answer.answer = text if role == "ask" and text else say(self._language, "help" if role == "ask" else "no_answer")
-            answer.notes += [f"{claim.text} ({answer.citations[claim.citations[0] - 1].source})" for claim in answer.claims]
-            answer.unverified += [Unverified(each.text, say(self._language, "ungrounded")) for each in answer.inferences]
+            answer.answer = (
+                text if role == "ask" and text else say(self._language, "help" if role == "ask" else "no_answer")
+            )
+            answer.notes += [
+                f"{claim.text} ({answer.citations[claim.citations[0] - 1].source})" for claim in answer.claims
+            ]
+            answer.unverified += [
+                Unverified(each.text, say(self._language, "ungrounded")) for each in answer.inferences
+            ]
             answer.claims, answer.citations, answer.inferences, self._backed = [], [], [], {}
             if role == "missing" and text:
                 answer.next_step = missing
@@ -84,12 +90,18 @@ class Review:
         return True
 
     def _repair(self, statement: Statement, tried: list[str]) -> tuple[list[str], Verdict] | None:
-        """Another passage that supports it. A shared number is too little to go on for a translation that names no source."""
+        """Another passage that supports it. For a translation, a shared number is too little to go on here."""
         own, passages = set(terms(f"{statement.text} {statement.anchor}")), self._ledger.passages
         others = [ref for ref in passages if [ref] != tried]
-        others.sort(key=lambda ref: -len(own.intersection(terms(f"{passages[ref].article.title} {passages[ref].text}"))))
+        others.sort(
+            key=lambda ref: -len(own.intersection(terms(f"{passages[ref].article.title} {passages[ref].text}")))
+        )
         verdicts = (([ref], self._verify(statement, [ref])) for ref in others[:REPAIR_CANDIDATES])
-        sound = [(refs, v) for refs, v in verdicts if not v.fault and (v.checked != "translated" or statement.anchor or self._models)]
+        sound = [
+            (refs, v)
+            for refs, v in verdicts
+            if not v.fault and (v.checked != "translated" or statement.anchor or self._models)
+        ]
         return max(sound, key=lambda each: each[1].strength, default=None)
 
     def _verify(self, statement: Statement, refs: list[str]) -> Verdict:
@@ -104,18 +116,33 @@ class Review:
             return
         sources = (f"{each.source} {each.published_at or ''}" for each in answer.citations)
         known = " ".join([self._question.text, *(claim.text for claim in answer.claims), *sources])
-        link, figure = rules.LINK.search(statement.text), rules.missing_figure(figures(statement.text), rules.figure_keys(figures(known)))
-        new = [defang(link[0])] if link else [figure.what] if figure else rules.missing_names(statement.text, set(terms(known)), known)
+        link, figure = (
+            rules.LINK.search(statement.text),
+            rules.missing_figure(figures(statement.text), rules.figure_keys(figures(known))),
+        )
+        new = (
+            [defang(link[0])]
+            if link
+            else [figure.what]
+            if figure
+            else rules.missing_names(statement.text, set(terms(known)), known)
+        )
         if new:
             self._reject(statement, Fault("new_fact", new[0]))
         else:
             answer.inferences.append(Inference(statement.text, citations))
 
     def _reject(self, statement: Statement, fault: Fault) -> None:
-        self.answer.unverified.append(Unverified(defang(statement.text), say(self._language, fault.kind, what=fault.what)))
+        self.answer.unverified.append(
+            Unverified(defang(statement.text), say(self._language, fault.kind, what=fault.what))
+        )
 
 
 def as_cited(passage: Passage, zone: tzinfo | None) -> Cited:
     article = passage.article
     dates = {day("en", article.published_at, each) for each in (zone, UTC)} if article.published_at else set()
-    return Cited(passage.text, article.title, " ".join([passage.heading, *article.sources.values(), article.author, *sorted(dates)]))
+    return Cited(
+        passage.text,
+        article.title,
+        " ".join([passage.heading, *article.sources.values(), article.author, *sorted(dates)]),
+    )

@@ -15,8 +15,9 @@ LINK = re.compile(
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
 _CLAUSE_END = re.compile(r"[;；，]|,(?!\d)|\b(?:but|while|although|because|however|whereas|which|and)\b|但")
 _NEGATION = re.compile(
-    r"\b(?:not(?! (?:only|just))|no(?!\.| matter)|never|neither|nor|none|nobody|cannot|without|unable|fail(?:s|ed)? to|refus(?:es|ed) to"
-    r"|den(?:y|ies|ied)|false)\b|n't\b|不(?![仅但断同少过错久管论等如然禁妨足到])|没|未(?!来)|无(?![论线数人疑])|并非|否认"
+    r"\b(?:not(?! (?:only|just))|no(?!\.| matter)|never|neither|nor|none|nobody|cannot|without|unable"
+    r"|fail(?:s|ed)? to|refus(?:es|ed) to|den(?:y|ies|ied)|false)\b|n't\b"
+    r"|不(?![仅但断同少过错久管论等如然禁妨足到])|没|未(?!来)|无(?![论线数人疑])|并非|否认"
 )
 _HEDGE = re.compile("^(?:有|会|再|能|曾|被)+")
 # Pairs of opposites that news claims turn on. Each side is one pattern.
@@ -25,10 +26,19 @@ _OPPOSITES = [
         r"\b(?:r[io]s(?:e[sn]?|ing)|increas\w+|gr[eo]w\w*|rais\w+|gain\w*|up|higher)\b|上[涨升调]|增[长加]|提高",
         r"\b(?:f[ae]ll\w*|decreas\w+|dropp?\w*|declin\w+|reduc\w+|cuts?|shr[aiu]nk\w*|down|lower\w*)\b|下[跌降调滑]|减少|降低",
     ),
-    (r"\b(?:approv\w+|accept\w*|allow\w*|passed)\b|批准|通过|允许|支持", r"\b(?:reject\w*|bann?(?:s|ed)?|block\w*|forb[iao]d\w*)\b|否决|拒绝|禁止|反对"),
+    (
+        r"\b(?:approv\w+|accept\w*|allow\w*|passed)\b|批准|通过|允许|支持",
+        r"\b(?:reject\w*|bann?(?:s|ed)?|block\w*|forb[iao]d\w*)\b|否决|拒绝|禁止|反对",
+    ),
     (r"\b(?:w[io]n|wins|succeeded)\b|获胜|战胜|成功", r"\b(?:los[et]|loses|failed)\b|输给|失败"),
-    (r"\b(?:open(?:s|ed)?|add(?:s|ed)?|enabl\w+|introduc\w+)\b|开放|新增", r"\b(?:clos(?:es?|ed)|remov\w+|disabl\w+)\b|关闭|移除|删除"),
-    (r"\b(?:more than|over|above|at least)\b|超过|高于", r"\b(?:less than|fewer than|under|below|at most)\b|不足|不到|低于"),
+    (
+        r"\b(?:open(?:s|ed)?|add(?:s|ed)?|enabl\w+|introduc\w+)\b|开放|新增",
+        r"\b(?:clos(?:es?|ed)|remov\w+|disabl\w+)\b|关闭|移除|删除",
+    ),
+    (
+        r"\b(?:more than|over|above|at least)\b|超过|高于",
+        r"\b(?:less than|fewer than|under|below|at most)\b|不足|不到|低于",
+    ),
     (r"\b(?:faster|cheaper|earlier)\b|更快|提前", r"\b(?:slower|dearer|later)\b|更慢|推迟"),
     (r"\bbefore\b|之前", r"\bafter\b|之后"),
 ]
@@ -45,7 +55,10 @@ def clauses(text: str) -> list[str]:
 
 def defang(text: str) -> str:
     """Unchecked text keeps its words, but no terminal or page can make a link of it."""
-    return LINK.sub(lambda link: link[0].replace("://", "[:]//").replace(".", "[.]"), re.sub(r"(?i)\b(https?)(?=://)", lambda m: m[0].lower(), text))
+    return LINK.sub(
+        lambda link: link[0].replace("://", "[:]//").replace(".", "[.]"),
+        re.sub(r"(?i)\b(https?)(?=://)", lambda m: m[0].lower(), text),
+    )
 
 
 def missing_link(claim: str, source: str) -> Fault | None:
@@ -72,7 +85,12 @@ def misplaced_figure(claimed: list[Figure], nearby: list[Figure]) -> Fault | Non
     for figure in claimed:
         rivals = {other.key for other in nearby if other.unit == figure.unit and other.is_exact}
         is_unit = figure.unit and (not figure.unit.isalpha() or content_terms(figure.unit))
-        if figure.is_exact and is_unit and rivals - {other.key for other in claimed if other.unit == figure.unit and other != figure} and figure.key not in rivals:
+        if (
+            figure.is_exact
+            and is_unit
+            and rivals - {other.key for other in claimed if other.unit == figure.unit and other != figure}
+            and figure.key not in rivals
+        ):
             return Fault("misplaced", figure.written)
     return None
 
@@ -83,7 +101,11 @@ def missing_names(claim: str, known: set[str], source: str) -> list[str]:
     return [
         name
         for name in names(claim)
-        if len(name) > 1 and not known.issuperset(terms(name)) and not (len(name) > 5 and squash(name) in squash(source)) and not figures(f"in {name}") and not (name.rstrip("s").isupper() and name.rstrip("s") in initials)
+        if len(name) > 1
+        and not known.issuperset(terms(name))
+        and not (len(name) > 5 and squash(name) in squash(source))
+        and not figures(f"in {name}")
+        and not (name.rstrip("s").isupper() and name.rstrip("s") in initials)
     ]
 
 
@@ -117,17 +139,28 @@ def flipped(claim: str, sentences: list[str]) -> Fault | None:
 
 def _disagrees(clause: str, claim: str, sentence: str) -> bool:
     own = set(terms(clause))
-    if (_denied(clause) & _affirmed(sentence)) or (_denied(sentence) & own & _affirmed(claim)) - _affirmed(sentence, everywhere=False):
+    if (_denied(clause) & _affirmed(sentence)) or (_denied(sentence) & own & _affirmed(claim)) - _affirmed(
+        sentence, everywhere=False
+    ):
         return True
     twin = max(clauses(sentence), key=lambda each: len(own.intersection(content_terms(each))), default="")
     is_close = len(own.intersection(content_terms(twin))) >= len(content_terms(clause)) / 2
-    return is_close and is_negated(clause) == is_negated(twin) and says_the_opposite(clause, twin) and says_the_opposite(clause, sentence)
+    return (
+        is_close
+        and is_negated(clause) == is_negated(twin)
+        and says_the_opposite(clause, twin)
+        and says_the_opposite(clause, sentence)
+    )
 
 
 def _denied(text: str) -> set[str]:
     """The first content word after each negation, and what "no" or "nobody" is said of."""
     rests = ((clause[mark.end() :], mark[0]) for clause in clauses(text) for mark in _NEGATION.finditer(clause))
-    return {term for rest, word in rests for term in content_terms(_HEDGE.sub("", rest))[: 2 if word in ("no", "nobody") else 1]}
+    return {
+        term
+        for rest, word in rests
+        for term in content_terms(_HEDGE.sub("", rest))[: 2 if word in ("no", "nobody") else 1]
+    }
 
 
 def _affirmed(text: str, everywhere: bool = True) -> set[str]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from feedask.assistant.checking import rules
-from feedask.assistant.checking.overlap import shared_content, without_filler
+from feedask.assistant.checking.overlap import has_invention, shared_content, without_filler
 from feedask.assistant.checking.rules import Fault
 from feedask.assistant.signals import Sentence, analyse
 from feedask.assistant.weights import Signals, score
@@ -26,7 +26,9 @@ MAX_CLAIM_LENGTH = 3000
 QUOTE_SENTENCES = 3
 SAME_MEANING, UNRELATED_MEANING = 0.75, 0.45  # Cosine of a translation and its original.
 MIN_ANCHOR_LETTERS = 12
-_MARKS = re.compile(r"\s*\[p?\d+(?:, *p?\d+)*\]|^\s*\d{1,2}[.、] |(?:^|(?<=[:;：；]))\s*\(?\d[)）]")  # Citations and list numbers.
+_MARKS = re.compile(
+    r"\s*\[p?\d+(?:, *p?\d+)*\]|^\s*\d{1,2}[.、] |(?:^|(?<=[:;：；]))\s*\(?\d[)）]"
+)  # Citations and list numbers.
 
 
 class Cited(NamedTuple):
@@ -52,7 +54,9 @@ class _Line(NamedTuple):
     span: Sentence | None  # None for a title.
 
 
-def verify(claim: str, cited: Sequence[Cited], question: str = "", anchor: str = "", models: "Models | None" = None) -> Verdict:
+def verify(
+    claim: str, cited: Sequence[Cited], question: str = "", anchor: str = "", models: "Models | None" = None
+) -> Verdict:
     """`anchor` is the source's own words, as a writer gives them beside a translation."""
     if len(claim) > MAX_CLAIM_LENGTH:
         return Verdict(Fault("too_long"))
@@ -82,7 +86,9 @@ class Check:
         self.source = "\n".join(f"{each.title}\n{each.text}\n{each.about}" for each in cited)
         self.lines: list[_Line] = []
         for n, each in enumerate(cited):
-            self.lines += (_Line(n, each.text[s.start : s.end], frozenset(s.terms), s) for s in analyse(each.text).sentences)
+            self.lines += (
+                _Line(n, each.text[s.start : s.end], frozenset(s.terms), s) for s in analyse(each.text).sentences
+            )
             self.lines += [_Line(n, each.title, frozenset(terms(each.title)), None)] * bool(each.title)
         self.context = set(terms(" ".join(f"{each.title} {each.about}" for each in cited)))
         self.known = self.context.union(*(line.terms for line in self.lines))
@@ -94,13 +100,21 @@ class Check:
         languages = {language_of(each.text or each.title) != "en" for each in self.cited}
         own_script = [term for term in self.terms if is_cjk(term) == self.is_chinese]
         is_shared = sum(term in self.known for term in own_script) > len(own_script) / 2
-        return (not self.is_chinese) in languages and not is_shared and (len(languages) == 1 or not self.known & set(own_script))
+        return (
+            (not self.is_chinese) in languages
+            and not is_shared
+            and (len(languages) == 1 or not self.known & set(own_script))
+        )
 
     @cached_property
-    def closest(self) -> list[_Line]:
+    def ranked(self) -> list[_Line]:
         """The sentences that share most with the claim, best first."""
         own = set(self.terms)
-        return sorted(self.lines, key=lambda line: (-len(own & line.terms), line.span is None, len(line.terms)))[:4]
+        return sorted(self.lines, key=lambda line: (-len(own & line.terms), line.span is None, len(line.terms)))
+
+    @property
+    def closest(self) -> list[_Line]:
+        return self.ranked[:4]
 
     def missing_fact(self) -> Fault | None:
         keys = rules.figure_keys(figures(self.source)) if self.figures else set()
@@ -117,19 +131,26 @@ class Check:
         return next((Fault("name", name) for name in unexcused), None)
 
     def _opens_with_another_name(self, opener: str) -> bool:
-        """Whether the first word, whose capital says nothing, is the only change to a sentence that opens with a name."""
+        """Whether the first word, whose capital says nothing, is all that differs from a sentence about a name."""
         is_absent = bool(content_terms(opener)) and not self.known.issuperset(terms(opener))
         theirs = re.match(r"(?:The )?([A-Z]\w+)", self.closest[0].text)
         is_name = bool(theirs and content_terms(theirs[1]) and not re.search(rf"\b{theirs[1].lower()}\b", self.source))
         return is_absent and is_name and self.closest[0].terms.issuperset(self.terms[1:])
 
     def contradiction(self) -> Fault | None:
+        known = self.known | set(terms(self.question))
+        is_invented = has_invention(self.words, known, self.closest[0].terms, 2 if self.is_chinese else 1)
         nearby = figures(self.closest[0].text)
-        elsewhere = [figure for line in self.closest[1:] for figure in figures(line.text) if figure in self.figures] if self._is_spread else []
+        elsewhere = (
+            [figure for line in self.closest[1:] for figure in figures(line.text) if figure in self.figures]
+            if self._is_spread
+            else []
+        )
         return (
             rules.missing_quotation(self.words, self.source)
             or rules.misplaced_figure(self.figures, nearby + elsewhere)
             or rules.flipped(self.words, [line.text for line in self.closest])
+            or (Fault("uncovered") if is_invented else None)
         )
 
     @property
@@ -139,11 +160,12 @@ class Check:
         return bool(words) or len(self.figures) > 1 or len(self.cited) > 1
 
     def signals(self) -> Signals:
-        return shared_content(self.words, self.question, self.known, [(line.text, line.terms | self.context) for line in self.closest])
+        return shared_content(self.words, self.known, [line.terms | self.context for line in self.ranked[:50]])
 
     def quotes(self) -> dict[int, str]:
         """For each passage that bears on the claim, the shortest run of sentences that holds the most of it."""
-        own, best = set(self.terms), {}
+        own = set(self.terms)
+        best: dict[int, tuple[float, set[str], str]] = {}
         for n, line in enumerate(self.lines):
             held: set[str] = set()
             for extra, last in enumerate(self.lines[n : n + QUOTE_SENTENCES]):
@@ -152,22 +174,37 @@ class Check:
                 held = held | (own & last.terms)
                 worth = len(held) + sum(term[0].isdigit() for term in held) - 0.9 * extra - 0.5 * (line.span is None)
                 if line.passage not in best or worth > best[line.passage][0]:
-                    text = self.cited[line.passage].text[line.span.start : last.span.end] if line.span and last.span else line.text
+                    text = (
+                        self.cited[line.passage].text[line.span.start : last.span.end]
+                        if line.span and last.span
+                        else line.text
+                    )
                     best[line.passage] = (worth, held, text)
         quotes: dict[int, str] = {}
         seen: set[str] = set()
         for n, (_, held, text) in sorted(best.items(), key=lambda item: -item[1][0]):
-            if not quotes or len(held) >= len(own) * 0.6 or len(held - seen) > 1 or any(t[0].isdigit() for t in held - seen):
+            if (
+                not quotes
+                or len(held) >= len(own) * 0.6
+                or len(held - seen) > 1
+                or any(t[0].isdigit() for t in held - seen)
+            ):
                 quotes[n], seen = text, seen | held
         return quotes
 
     def translation(self, anchor: str, models: "Models | None") -> Verdict:
         """Words cannot be compared across languages, so something else must tie the claim to one sentence."""
         # The 1.22 of "Go 1.22" is part of a name, and a shared name ties nothing.
-        unnamed = figures(re.sub(r"(?<![A-Za-z])[A-Z][A-Za-z]*[ -]?\d[\d.]*(?![\d,]* ?[年月个名人万亿%])", " ", self.words) if self.is_chinese else self.words)
+        unnamed = figures(
+            re.sub(r"(?<![A-Za-z])[A-Z][A-Za-z]*[ -]?\d[\d.]*(?![\d,]* ?[年月个名人万亿%])", " ", self.words)
+            if self.is_chinese
+            else self.words
+        )
         counted = {figure.key for figure in unnamed if figure.is_exact}
         about = rules.figure_keys(figures(" ".join(f"{each.title} {each.about}" for each in self.cited)))
-        is_anchored = len(squash(anchor).encode()) >= MIN_ANCHOR_LETTERS and len(terms(anchor)) > len(names(f"of {anchor}"))
+        is_anchored = len(squash(anchor).encode()) >= MIN_ANCHOR_LETTERS and len(terms(anchor)) > len(
+            names(f"of {anchor}")
+        )
         meanings = [0.0] * len(self.lines)
         if models:
             vectors = models.embed([self.words, *(line.text for line in self.lines)])
@@ -175,7 +212,9 @@ class Check:
         tied = []
         for line, meaning in zip(self.lines, meanings, strict=True):
             keys = rules.figure_keys(figures(line.text))
-            has_anchor = is_anchored and (squash(anchor) in squash(line.text) or (len(line.terms) > 3 and squash(line.text) in squash(anchor)))
+            has_anchor = is_anchored and (
+                squash(anchor) in squash(line.text) or (len(line.terms) > 3 and squash(line.text) in squash(anchor))
+            )
             if counted <= keys | about and (has_anchor or counted & keys or meaning >= SAME_MEANING):
                 tied.append((has_anchor + len(counted & keys) + meaning, meaning, line))
         strength, meaning, line = max(tied, key=lambda tie: tie[0], default=(0, 0, self.lines[0]))

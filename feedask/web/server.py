@@ -1,0 +1,85 @@
+"""Put the routes together and serve them on loopback."""
+
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.responses import FileResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from feedask.assistant.tools import semantic_models
+from feedask.errors import FeedaskError
+from feedask.render.html import STYLE
+from feedask.settings import Home
+from feedask.web import asking, reading, sources
+from feedask.web.guard import Guard
+from feedask.web.site import Collector, Site, endpoint
+
+PAGES = {
+    "/": asking.start,
+    "/c/{id}": asking.conversation,
+    "/history": asking.history,
+    "/browse": reading.browse,
+    "/article/{id}": reading.article,
+    "/digest": reading.digest,
+    "/sources": sources.overview,
+    "/sources/progress": sources.progress,
+    "/style.css": lambda visit: FileResponse(STYLE),
+}
+ACTIONS = {
+    "/ask": asking.ask,
+    "/stop": asking.stop,
+    "/feedback": asking.feedback,
+    "/golden": asking.golden,
+    "/history/delete": asking.delete,
+    "/digest": reading.summarised_digest,
+    "/language": reading.switch_language,
+    "/sources/add": sources.add,
+    "/sources/remove": sources.remove,
+    "/sources/ingest": sources.ingest,
+}
+
+
+def create_app(home: Home, today: datetime | None = None) -> Starlette:
+    routes = [
+        *(Route(path, endpoint(handler)) for path, handler in PAGES.items()),
+        *(Route(path, endpoint(handler), methods=["POST"]) for path, handler in ACTIONS.items()),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+    ]
+    app = Starlette(routes=routes, middleware=[Middleware(Guard)])
+    app.state.site = Site(home, Collector(home), today)
+    return app
+
+
+def run(home: Home, port: int, today: datetime | None = None, open_browser: bool = False) -> None:
+    settings = home.settings()
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise FeedaskError(
+            f"cannot listen on port {port}: it is in use, or not allowed; choose another with --port"
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets this only on sockets that it made.
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    print(f"Serving {home.path} at {address} (Ctrl-C stops it)", flush=True)
+
+    def prepare() -> None:
+        if models := semantic_models(settings):
+            with suppress(FeedaskError):  # The first question will say what is wrong.
+                models.embed(["load them before the first question"])
+        if open_browser:
+            webbrowser.open(address)
+
+    threading.Thread(target=prepare, daemon=True).start()
+    config = uvicorn.Config(
+        create_app(home, today), log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
