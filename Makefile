@@ -1,6 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# The benchmark's input. Any folder of feed files, and any golden questions, will do.
+DATA ?= ../shared
+FEEDS ?= build/bench
+QUESTIONS ?= $(foreach corpus,multihop quiz zh-news,$(DATA)/corpora/$(corpus)/questions.jsonl)
 
 .PHONY: demo test test-models check-install bench docs
 
@@ -24,7 +28,8 @@ check-install: $(READY)
 
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
-	$(BIN)/python -m bench.peer $(FEEDS)
+	test -d $(FEEDS) || $(BIN)/python $(DATA)/bin/scorecard.py home big $(FEEDS) --articles 10000
+	$(BIN)/python -m bench.peer $(FEEDS) $(QUESTIONS)
 
 docs: $(READY)
 	$(BIN)/python -m tests.command_reference > docs/commands.md

@@ -28,6 +28,8 @@ from feedask.store.library import Library
 from feedask.store.records import Filter, Passage
 
 RANKING_PENALTY, REFUSAL_PENALTY = 0.002, 0.0005
+# Taken off the log-odds of answering, since a wrong answer is worse than a needless refusal.
+CAUTION = {"keyword.en": 0.4, "semantic.en": 0.8, "keyword.compound": 0.5}
 SMALL_GROUP = 40  # A group with fewer questions weighs that much less.
 
 
@@ -119,11 +121,16 @@ def fit_refusal(model: str, judged: list[tuple[Case, Signals]]) -> None:
     sizes = Counter(groups)
     share = np.array([1 / max(sizes[group], SMALL_GROUP) for group in groups])
     fold = np.array([case.number % FOLDS for case, _ in judged])
-    scores = held_out(x, lambda rows: monotone(x[rows], y[rows], share[rows], REFUSAL_PENALTY, names), fold)
+    caution = CAUTION.get(model, 0) * np.array([name == "bias" for name in names])
+
+    def weights_from(rows: np.ndarray) -> np.ndarray:
+        return monotone(x[rows], y[rows], share[rows], REFUSAL_PENALTY, names) - caution
+
+    scores = held_out(x, weights_from, fold)
     for group in sorted(sizes):
         answered = np.mean(scores[[each == group for each in groups]] > 0)
         print(model, *group, f"({sizes[group]}) answered in held-out folds: {answered:.3f}")
-    save(model, names, monotone(x, y, share, REFUSAL_PENALTY, names))
+    save(model, names, weights_from(np.ones(len(y), bool)))
 
 
 def fit_refusals(mode: str, cases: list[Case]) -> None:

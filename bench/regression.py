@@ -29,7 +29,7 @@ def logistic(x: Array, y: Array, share: Array, penalty: float) -> Array:
 def monotone(x: Array, y: Array, share: Array, penalty: float, names: Sequence[str]) -> Array:
     """A logistic fit in which no signal counts against its meaning: one that would is dropped, the worst first."""
     used, w = np.ones(len(names), bool), np.zeros(len(names))
-    is_signed = np.array([name not in ("bias", "chinese") for name in names])
+    is_signed = np.array([name != "bias" for name in names])
     while True:
         w[:], w[used] = 0, logistic(x[:, used], y, share, penalty)
         if (w * is_signed).min() >= 0:

@@ -40,6 +40,12 @@ _ATTRIBUTION = re.compile(
     r"|indicates?|says?|said|cover(?:ed|age)|my feeds?)\b|根据|报道|文章|提到|怎么说",
     re.IGNORECASE,
 )
+# Words that say what sort of answer is wanted. The answer itself will not have them.
+_FRAMING = re.compile(
+    r"\b(?:happen(?:s|ed|ing)?|going on|(?<=is )new|(?<='s )new|news|(?:name|kind|type|sort) of|called|know|explain|describe"
+    r"|how (?:long|old|far|fast|big|large|tall|high|often)|recommendations?|details|information|thinks?)\b"
+    r"|特点|区别|情况|原因|方法|办法|新闻|新?消息|进展|介绍|一下|发生|(?<![^\s里了])[用把被在是有和与会能要做说]|[用做说判签]了"
+)
 _ASKS = r"(?:what|who|when|where|which|why|how)\b"
 _NEXT_QUESTION = re.compile(rf"(?<=[?？])\s*|[,;]? and (?={_ASKS})|[；;]|(?<=[少谁么候里吗])[，,]", re.IGNORECASE)
 _NEXT_CLAUSE = re.compile(
@@ -47,11 +53,12 @@ _NEXT_CLAUSE = re.compile(
     r"|\b(?:while|whereas|compared (?:to|with)|in contrast to|and (?=the|an?\b|another|also))"
 )
 _KINDS = {
+    "price": r"\b(?:prices?|costs?)\b|多少钱|价格|售价|票价",
     "date": r"^when\b|\bwhen (?:did|is|was|will|does|do|are)\b|(?:what|which) (?:year|date|day|month)"
     r"|什么时候|何时|哪一?[年天]|几月|时间|日期",
     "number": r"how (?:many|much|long|old|far|fast|big|large|tall|high)"
-    r"|what (?:percent|proportion|share|number|age)|\b(?:price|cost)\b"
-    r"|多少|几[个次位名]|多[久大长高远]|价格|售价|[量率额数值]\W*$",
+    r"|what (?:percent|proportion|share|number|age)"
+    r"|多少|几[个次位名]|多[久大长高远]|[量率额数值]\W*$",
     "yes-no": r"^(?:is|are|was|were|do|does|did|has|have|can|will)\b|吗|是否|是不是|有没有",
     "name": r"\bwho(?:m|se)?\b|\bwhere\b|\bwhich\b|\bname\b|\bcalled\b|\btitled\b|谁|哪",
 }
@@ -64,11 +71,11 @@ class Part:
     text: str  # Without the words that only say where and when to look.
     source_ids: frozenset[int]
     periods: tuple[Period, ...]
-    kind: str  # date, number, yes-no, name, or "" for anything else
+    kind: str  # price, date, number, yes-no, name, or "" for anything else
 
     @cached_property
     def terms(self) -> list[str]:
-        return content_terms(self.text) or terms(self.text)
+        return content_terms(_FRAMING.sub(" ", fold(self.text))) or content_terms(self.text) or terms(self.text)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Quote:
     text: str
     hit: Hit
     terms: list[str]
+    found: set[str]  # The question's terms that it or its title has.
     signals: Signals
     score: float = 0
 
@@ -105,7 +106,7 @@ def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:
                 "length": math.log(len(words.encode()) / 150),
                 "news": min(news, 6) / 6,
             }
-            yield Quote(words, hit, its_terms, signals)
+            yield Quote(words, hit, its_terms, own | in_title, signals)
 
     if title and (hit.passage.is_first or not text) and not needs_context(title):
         yield from quote(title, terms(title), in_title, headline=1)

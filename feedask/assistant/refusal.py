@@ -27,8 +27,11 @@ def answered_parts(mode: str, found: Rankings, rankings: list[list[Quote]]) -> t
 
 
 def model_for(mode: str, ranking: list[Quote]) -> str:
-    """Evidence in another language shares no words, and the reranker scores it lower, so it has weights of its own."""
-    return "semantic.abroad" if mode == "semantic" and ranking[0].hit.signals["foreign"] else f"{mode}.answerable"
+    """Each language has its own weights, and so has evidence in another language, which shares no words."""
+    hit = ranking[0].hit
+    if mode == "semantic" and hit.signals["foreign"]:
+        return "semantic.abroad"
+    return f"{mode}.{'en' if hit.wanted.language == 'en' else 'zh'}"
 
 
 def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
@@ -39,7 +42,6 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
     fullest = max(hits, key=lambda hit: hit.signals["coverage"]).found
     return {
         "bias": 1,
-        "chinese": wanted.language != "en",
         "coverage": wanted.coverage(fullest),
         "complete": wanted.coverage(fullest) > 0.99,
         "sentence": max(quote.signals["with_title"] for quote in quotes),
@@ -50,10 +52,11 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "sentence_relevance": max(quote.signals.get("relevance", 0) for quote in quotes),
         "cosine": max(hit.signals.get("cosine", 0) for hit in hits),
         "rarest_missing": -wanted.rarest_missing(fullest),
+        "rarest_not_in_sentence": -wanted.rarest_missing(top.found),
         "unknown": wanted.coverage(wanted.rarity.keys() - wanted.unknown) - 1,
         "names_missing": -len(wanted.name_terms - fullest) / (len(wanted.name_terms) or 1),
         "numbers_missing": top.hit.signals["numbers"],
-        "kind_missing": -(wanted.part.kind in ("date", "number") and not top.signals["kind"]),
+        "kind_missing": -(wanted.part.kind in ("date", "number", "price") and not top.signals["kind"]),
     }
 
 

@@ -19,6 +19,7 @@ CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
 RERANKED, RERANKED_PER_PART = 20, 10
+IRRELEVANT = -3.0
 DAY = 86_400
 
 
@@ -115,6 +116,8 @@ class Retriever:
             wanted.part.text, [f"{hit.passage.article.title} {hit.passage.text}" for hit in pool]
         )
         floor = min(nearest.values(), default=0)
+        if max(relevances) < IRRELEVANT and not any(hit.found for hit in hits):
+            return []  # Every question has nearest neighbours, however far away.
         for hit, relevance in zip(pool, relevances, strict=True):
             hit.signals |= {
                 "relevance": relevance / 10,

@@ -14,6 +14,9 @@ from feedask.text.words import names
 _DATE = re.compile(
     r"\b(?:19|20)\d\d\b|\d ?[年月日]|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b|[a-z]day\b|世纪"
 )
+_MONEY = re.compile(
+    r"[$€£¥元块价费]|\b(?:cost|pric|pay|paid|fee|worth|dollar|euro|pound|yuan|cent|bill|sell|sold)", re.I
+)
 _NUMBER = re.compile(
     r"(?<![\d.,])(?!\d{4} ?年)\d+(?:[.,]\d+)*(?![\d.,]* ?[月日])"
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)"
@@ -45,12 +48,9 @@ class Wanted:
     def __init__(self, part: Part, library: Library) -> None:
         self.part = part
         self.language = language_of(part.text)
-        # Next to other terms, a lone Chinese character is nearly always what is left of a function word.
-        longer = [term for term in part.terms if len(term) > 1 or not is_cjk(term)]
-        ordered = longer if len(longer) > 2 else part.terms
-        self.rarity = {term: library.rarity(term) for term in ordered}
-        self.unknown = {term for term in ordered if not library.frequency(term)}
-        self._pairs = set(pairwise(ordered))
+        self.rarity = {term: library.rarity(term) for term in part.terms}
+        self.unknown = {term for term in part.terms if not library.frequency(term)}
+        self._pairs = set(pairwise(part.terms))
         self._characters = [term for term in self.rarity if len(term) == 1 and is_cjk(term)]
         self._units = self._weigh_units()
         self._total = sum(weight for weight, _ in self._units) or 1
@@ -105,5 +105,7 @@ class Wanted:
         """Whether the sentence holds a date, number or name, whichever is asked for, that the question does not."""
         if self.part.kind == "name":
             return any(name not in self.part.text for name in names(sentence)) or language_of(sentence) != "en"
-        pattern = {"date": _DATE, "number": _NUMBER}.get(self.part.kind)
+        if self.part.kind == "price" and not _MONEY.search(sentence):
+            return False
+        pattern = {"date": _DATE, "number": _NUMBER, "price": _NUMBER}.get(self.part.kind)
         return bool(pattern and any(found not in self.part.text for found in pattern.findall(sentence)))

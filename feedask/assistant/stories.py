@@ -12,7 +12,7 @@ from feedask.text.quotable import is_prose, needs_context, without_marker
 from feedask.text.sentences import sentences
 from feedask.text.words import content_terms
 
-SAME_STORY = 0.35  # Cosine of the rarity-weighted words of title and summary.
+SAME_STORY = 0.22  # Cosine of the rarity-weighted words of title and summary.
 SAME_STORY_SECONDS = 4 * 86_400
 COMMON_TERM = 12  # A term in more articles than this finds no candidates, which keeps the work linear.
 PER_SOURCE = 5
@@ -67,9 +67,10 @@ def top_stories(stories: list[Story], limit: int) -> list[Story]:
     ranked = []
     for n, story in enumerate(stories):
         turns[story.reports[0].source] += 1
-        ranked.append((-len(story.independent), turns[story.reports[0].source], n))
+        reach = len(story.independent), len({source for report in story.reports for source in report.sources})
+        ranked.append(((-reach[0], -reach[1]), turns[story.reports[0].source], n))
     fair_share = max(PER_SOURCE, limit // (len(turns) or 1))
-    return [stories[n] for reach, turn, n in sorted(ranked) if turn <= fair_share or reach < -1][:limit]
+    return [stories[n] for reach, turn, n in sorted(ranked) if turn <= fair_share or reach[0] < -1][:limit]
 
 
 def openings(library: Library, stories: list[Story]) -> list[list[Passage]]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
@@ -118,6 +119,8 @@ class _PageReader:
 
 
 def _extract(page: str) -> str:
+    # Its own downloader, which is not used, warns on import, and cron would mail that.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
     return html_to_text(

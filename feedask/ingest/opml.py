@@ -56,7 +56,9 @@ def read_opml(path: Path) -> tuple[list[Source], list[str]]:
     """The feeds, each address once, and a line for each that had to be skipped."""
     parser = _Outlines(path)
     # HTML reads the "&copy" of "&copyright=1" as an entity even without its semicolon.
-    parser.feed(re.sub(r"&(?!#?\w+;)", "&amp;", read_user_file(path)))
+    text = re.sub(r"&(?!#?\w+;)", "&amp;", read_user_file(path))
+    # Unescaped markup in a description would end the outline before its address.
+    parser.feed(re.sub(r"</?(?:a|b|i|p|br|em|strong|img|span|div)\b[^<>]*>", "", text))
     parser.close()
     if not parser.is_opml:
         raise UsageError(f"{path} is not an OPML file: it has no <opml> or <outline> element")

@@ -18,7 +18,6 @@ from feedask.text.plain import is_web_link, one_line, read_user_file
 
 KEYS = ("name", "url", "path", "tags", "full_text", "timezone", "proxy", "headers")
 FULL_TEXT = {"auto": "auto", "always": "always", "never": "never", "true": "always", "false": "never", "no": "never"}
-MAX_NESTING = 50
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -86,11 +85,6 @@ class SourcesText:
     def _compose(self, text: str) -> yaml.Node | None:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
         try:
-            depth = 0
-            for event in yaml.parse(text, loader):  # The composer recurses, and would crash on deep nesting.
-                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-                if depth > MAX_NESTING:
-                    raise UsageError(f"{self.path}: nested deeper than the limit of {MAX_NESTING}")
             root: yaml.Node | None = yaml.compose(text, loader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line if error.problem_mark else 0
@@ -99,7 +93,7 @@ class SourcesText:
                 "indent with spaces, not tabs" if has_tab else f"{error.problem}; check indentation, colons and quotes"
             )
             raise UsageError(f"{self.path}, line {line + 1}: {cause}") from error
-        except yaml.YAMLError as error:
+        except (yaml.YAMLError, RecursionError) as error:
             raise UsageError(f"{self.path}: {str(error).splitlines()[0]}") from error
         return root if root and root.value else None
 

@@ -15,6 +15,7 @@ from feedask.text.terms import is_cjk
 _ARTICLE = """a.id, coalesce(a.story_id, a.id), a.url, a.title, a.author, a.summary, a.published_at, a.fetched_at,
     a.teaser, a.source_id, (SELECT group_concat(source_id) FROM entries WHERE article_id = a.id)"""
 IN_LIST = "IN (SELECT value FROM json_each(?))"
+SMALLEST_SAMPLE = 500  # In a tiny store every word would look common, or else unheard of.
 MAX_ID = 2**63 - 1
 
 
@@ -69,7 +70,8 @@ class Library:
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency, scaled so that a term found nowhere has 1 whatever the store's size."""
-        return math.log((self.passage_count + 1) / (self.frequency(term) + 0.5)) / math.log(2 * self.passage_count + 2)
+        size = max(self.passage_count, SMALLEST_SAMPLE)
+        return math.log((size + 1) / (self.frequency(term) + 0.5)) / math.log(2 * size + 2)
 
     def match(self, terms: Iterable[str], within: Filter, limit: int) -> dict[int, float]:
         """The BM25 scores of the best passages with any of the terms, by passage id."""

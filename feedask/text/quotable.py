@@ -21,11 +21,10 @@ _ORDER = re.compile(
     re.IGNORECASE,
 )
 _PRONOUN = re.compile(
-    r"""^["“‘']?(?:(?:But|And|So|Then|Now|Still|However|Yet|Also|When|After|If),? )?"""
+    r"""^["“‘']?(?:(?:But|And|So|Then|Now|Still|However|Yet|Also|When|After|If),? (?:he|she|they|it|his|her|their)\b|"""
     r"(?:He|She|They|It(?!(?:['’]s| is| was) (?:not|hard|easy|time|possible|important|unclear|worth)\b)"
-    r"|His|Her|Their|Its|(?:This|That|These|Those)(?= (?:is|was|are|were|means?|makes?|has|have|will|would)\b|['’]))\b"
+    r"|His|Her|Their|Its|(?:This|That|These|Those)(?= (?:is|was|are|were|means?|makes?|has|have|will|would)\b|['’]))\b)"
     r"|^[“「]?(?:但是?|而|不过)?，?(?:[他她它]们?|其(?![他实次中])|这(?:是|也|意味))",
-    re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"""[,”"] (?:he|she|they) (?:said|says|added|wrote|told)\b""")
 

@@ -1,0 +1,155 @@
+from datetime import timedelta
+
+import pytest
+
+from feedask.assistant.assistant import Asking
+from tests.support import DATE, NOW, item
+
+
+def test_an_answer_is_stored_sentences_with_their_citations(samples):
+    answer = samples.ask("When does the Quillhaven tram open?")
+    (citation, *_), claim = answer.citations, answer.claims[0]
+    assert (answer.status, claim.checked, claim.citations, claim.text) == ("answered", "verbatim", [1], citation.quote)
+    assert "4 May 2026" in claim.text
+    assert (citation.url, citation.published_at) == (
+        "https://gazette.example/tram-opening",
+        "2026-03-18T09:00:00+00:00",
+    )
+    assert sorted(citation.sources) == ["Harbour Dispatch", "Quillhaven Gazette"]
+
+
+@pytest.mark.parametrize(
+    ("question", "refusal"),
+    [
+        ("Who won the Quillhaven chess championship?", "Your feeds do not say."),
+        ("云汀机场每年有多少旅客？", "你的订阅里没有提到。"),
+    ],
+)
+def test_a_refusal_is_plain_in_the_questions_language_and_lists_the_closest(samples, question, refusal):
+    answer = samples.ask(question)
+    assert (answer.status, answer.answer, answer.claims, len(answer.related)) == ("no_answer", refusal, [], 3)
+
+
+def test_a_pronoun_keeps_its_subject(samples):
+    assert (
+        samples.ask("How many passengers does the ferry carry?")
+        .claims[0]
+        .text.startswith("The electric ferry Petrel entered")
+    )
+
+
+def test_crumbs_echoes_and_near_repeats_are_not_quoted(samples):
+    fact = "The otter census counted 91 otters on the river Lyre"
+    samples.put(
+        a=[
+            item(
+                "",
+                f"<p>Home > Nature > Otter census > River Lyre</p><p>How many otters did the census count?</p><p>{fact}.</p>",
+            )
+        ],
+        b=[item("", f"{fact}, too.")],
+    )
+    assert [claim.text[: len(fact)] for claim in samples.ask("How many otters did the census count?").claims] == [fact]
+
+
+def test_orders_in_an_article_are_not_quoted(samples):
+    answer = samples.ask("How much does the Inkling Slate cost?")
+    assert "249 crowns" in answer.answer
+    assert "bargain" not in answer.answer + str(answer.notes)
+
+
+def test_conflicting_numbers_are_flagged_with_sources_and_dates(samples):
+    answer = samples.ask("How much did the Gullwing Bridge repair cost?")
+    (note,) = answer.notes
+    assert all(
+        words in note
+        for words in ("Quillhaven Gazette (2026-03-16)", "4.2 million", "Harbour Dispatch (2026-03-17)", "5.1 million")
+    )
+    assert answer.confidence == "medium"
+
+
+def test_different_things_with_different_numbers_are_no_conflict(samples):
+    assert samples.ask("星槎 X2 的售价是多少？").notes == []
+
+
+def test_a_named_source_is_preferred(samples):
+    assert (
+        samples.ask("According to the Harbour Dispatch, what did the bridge repair cost?").citations[0].source
+        == "Harbour Dispatch"
+    )
+
+
+def test_a_time_in_the_question_is_a_preference_and_is_shown(samples):
+    answer = samples.ask("What happened to the ferry Petrel last month?")
+    assert (answer.citations[0].published_at[:7], answer.notes[0]) == (
+        "2026-02",
+        "Time range: 2026-02-01 to 2026-02-28.",
+    )
+    older = samples.ask("Who was elected mayor of Quillhaven this week?")
+    assert "Thistlewick" in older.answer
+    assert "outside that range" in older.notes[1]
+
+
+def test_an_explicit_filter_is_hard(samples):
+    assert (
+        samples.ask("Who was elected mayor of Quillhaven?", asking=Asking(NOW, since="2026-03-01")).status
+        == "no_answer"
+    )
+
+
+def test_latest_from_old_articles_or_failing_sources_gets_a_note(samples):
+    (samples.path / "feeds/orrery.xml").unlink()
+    samples.ingest()
+    notes = samples.ask("What is the latest Zorbit release?", asking=Asking(NOW + timedelta(200))).notes
+    assert ["may be later news" in notes[-2], "The Orrery" in notes[-1]] == [True, True]
+
+
+def test_each_question_within_a_question_is_answered_or_named(samples):
+    both = samples.ask("How long is the Hollin ice core, and how many grey seals were counted?")
+    assert (both.status, "610" in both.answer, "340" in both.answer) == ("answered", True, True)
+    half = samples.ask("Who was elected mayor of Quillhaven? Who won the chess championship?")
+    assert (half.status, "Thistlewick" in half.answer, "chess" in half.unfinished[0]) == ("partial", True, True)
+
+
+def test_whats_new_lists_the_period_from_many_sources(samples):
+    answer = samples.ask("What's new this week?")
+    assert all("2026-03-16" <= citation.published_at < "2026-03-23" for citation in answer.citations)
+    assert len({citation.source for citation in answer.citations}) >= 6
+    assert samples.ask("最近有什么新闻").claims
+
+
+def test_an_empty_period_says_so(shelf):
+    shelf.put(a=[item("Old news", date=DATE)])
+    answer = shelf.ask("What happened yesterday?")
+    assert (answer.status, answer.related[0]["title"]) == ("no_answer", "Old news")
+
+
+def test_a_greeting_gets_help_and_costs_no_model_request(samples, model):
+    answer = samples.ask("你好", **model.script({}))
+    assert (answer.status, "订阅" in answer.answer, model.seen) == ("clarify", True, [])
+
+
+@pytest.mark.parametrize(
+    ("turns", "understood"),
+    [
+        (["How long did the Limpet lock resist a grinder?", "What did it cost?"], "What did Limpet lock cost?"),
+        (["What's new this week?", "and last month?"], "What's new last month?"),
+        (["What happened with the tram this week?", "And in February?"], "What happened with the tram in February?"),
+        (["Who was elected mayor of Quillhaven?", "What did he promise?"], "What did Barnaby Thistlewick promise?"),
+        (["What does Zorbit 3.2 add?", "What about Zorbit 3.1?"], "What does Zorbit 3.1 add?"),
+        (["星槎 X2 的售价是多少？", "它什么时候发布？"], "星槎 X2什么时候发布？"),
+        (["星槎 X2 的售价是多少？", "那星槎 X1 呢？"], "星槎 X1 的售价是多少？"),
+        (["本周有什么新闻", "上个月呢？"], "上个月有什么新闻"),
+        (["What does Zorbit 3.2 add?", "Who was elected mayor?"], "Who was elected mayor?"),
+        (["What does Zorbit 3.2 add?", "Is the Limpet lock worth its price?"], "Is the Limpet lock worth its price?"),
+        (["What did it cost?", "the Limpet lock"], "What did the Limpet lock cost?"),
+    ],
+)
+def test_follow_ups(samples, turns, understood):
+    assert samples.ask(*turns).understood == understood
+
+
+def test_an_unclear_reference_gets_a_question_back(samples):
+    assert samples.ask("What did it cost?").status == "clarify"
+    answer = samples.ask("Which is lighter, the Inkling Slate or the Limpet?", "What does it cost?")
+    assert (answer.status, answer.answer) == ("clarify", "Does “it” mean Inkling Slate or Limpet?")

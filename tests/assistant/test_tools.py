@@ -1,0 +1,135 @@
+import random
+
+import pytest
+
+from feedask.assistant.registry import MAX_LIMIT, REGISTRY, Registry, Tool
+from feedask.assistant.tools import Tools
+from feedask.errors import UsageError
+from tests.support import DATE, item
+
+TEXTS = [
+    "We like C++ a lot",
+    "C# is fine",
+    "Plain C code",
+    "Moving to .NET",
+    "A net for fish",
+    "Python 3.12 is out",
+    "Python 3.1 is old",
+]
+TEXTS += ["今天京东发布财报", "他家的猫很胖", "我喜欢熊貓", "GPT-4o发布了", "ＲＵＳＴ　语言", "She was running"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("c++", [0]),
+        ("C#", [1]),
+        (".net", [3]),
+        ("3.12", [5]),
+        ("京东", [7]),
+        ("京東", [7]),
+        ("猫", [8, 9]),
+        ("熊猫", [9]),
+        ("ｇｐｔ-4o", [10]),
+        ("rust", [11]),
+        ("runs", [12]),
+        ("ran", [12]),
+        ("zebra", []),
+    ],
+)
+def test_search_finds(shelf, query, expected):
+    shelf.put(a=[item("", text) for text in TEXTS])
+    found = shelf.tool("search", query)
+    assert sorted(r["article_id"] - 1 for r in found["results"]) == expected
+    assert found["status"] == ("found" if expected else "not_found")
+
+
+def test_any_query_is_just_text(samples):
+    rng = random.Random(0)
+    pieces = [
+        '"',
+        "'",
+        "*",
+        "NEAR(",
+        " OR ",
+        " NOT ",
+        "body:",
+        "^",
+        "-",
+        "{",
+        ")",
+        "\\",
+        "%",
+        ";",
+        "?",
+        "，",
+        "\0",
+        "2024-13-",
+        "月",
+        "上周",
+        " ",
+    ]
+    for _ in range(150):
+        query = "".join(rng.choices(pieces, k=5)) + " Thistlewick " + "".join(rng.choices(pieces, k=5))
+        assert any("Thistlewick" in result["text"] for result in samples.search(query, limit=10)), query
+
+
+def test_dates_are_hard_filters_that_count_what_they_leave_out(samples):
+    found = samples.tool("search", "Zorbit", limit=50, since="2026-02-05", until="February 19, 2026")
+    assert sorted({r["published_at"][:10] for r in found["results"]}) == ["2026-02-05", "2026-02-12", "2026-02-19"]
+    assert found["undated_left_out"] == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"), [("the orrery", {"The Orrery"}), ("ORRERY", {"The Orrery"}), ("life", {"山海小誌"})]
+)
+def test_a_source_filter_takes_a_name_an_alias_or_a_tag(samples, source, expected):
+    assert {r["source"] for r in samples.tool("recent", source=source)["results"]} == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"source": "Orery"}, "did you mean 'The Orrery'"),
+        ({"since": "whenever"}, "cannot be read"),
+        ({"since": "01/02/2026"}, "ambiguous"),
+        ({"since": "2026-03", "until": "2026-01"}, "is after"),
+        ({"limit": 0}, "limit"),
+    ],
+)
+def test_a_bad_filter_is_an_error_and_never_an_empty_result(samples, options, message):
+    with pytest.raises(UsageError, match=message):
+        samples.tool("recent", **options)
+
+
+def test_recent_is_newest_first_with_the_undated_last(samples):
+    dates = [r["published_at"] for r in samples.tool("recent", limit=1000)["results"]]
+    assert (len(dates), dates[-1], dates[:-1]) == (60, None, sorted(dates[:-1], reverse=True))
+
+
+def test_read_pages_through_the_whole_text(shelf):
+    shelf.put(a=[item("Long", "".join(f"<p>第{n}段。Paragraph {n} is here.</p>" for n in range(900)), date=DATE)])
+    pages = [shelf.tool("read", 1)]
+    while pages[-1]["next_offset"]:
+        pages.append(shelf.tool("read", 1, pages[-1]["next_offset"]))
+    assert len(pages) > 3
+    assert "".join(page["text"] for page in pages) == shelf.texts()[0]
+    assert shelf.tool("read", 1, 5)["text"].startswith(shelf.texts()[0][5:50])
+
+
+def test_the_schema_comes_from_the_signature():
+    assert REGISTRY.find("read").schema == {
+        "type": "object",
+        "properties": {"article_id": {"type": "integer"}, "offset": {"type": "integer"}},
+        "required": ["article_id"],
+    }
+
+
+def test_a_models_arguments_are_coerced_and_its_limit_capped():
+    valid = REGISTRY.find("search").validate({"query": 2024, "limit": "500", "since": "None"})
+    assert valid == {"query": "2024", "limit": MAX_LIMIT, "since": None, "until": None, "source": None}
+
+
+def test_only_read_only_tools_can_be_offered():
+    with pytest.raises(ValueError, match="read-only"):
+        Registry(Tool(Tools.read, version=1, read_only=False))

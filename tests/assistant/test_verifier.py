@@ -1,0 +1,95 @@
+import pytest
+
+from feedask.assistant.checking.draft import parse_draft
+from feedask.assistant.checking.verifier import Cited, verify
+
+EN = Cited(
+    "Whistlo recalled 1,200 smart kettles on 5 March because the lid can open while pouring. The recall will cost $1.2 million. "
+    "Twelve people were scalded and 40 kitchens were flooded. The company did not blame its supplier. "
+    'Sales fell sharply in Marrowby. "We are deeply sorry," said Ada Quill. Kettle 2.5 is safe to use.',
+    "Kettles recalled",
+    "Gizmo Almanac 2026-03-11",
+)
+ZH = Cited("雾桥图书馆于3月8日正式开放，藏书120万册。图书馆周一不开放。读者可以在屋顶的茶园看书。")
+
+
+@pytest.mark.parametrize(
+    ("claim", "cited", "checked", "quoted"),
+    [
+        ("The recall will cost $1.2 million.", EN, "verbatim", "The recall will cost $1.2 million."),
+        ("Whistlo recalled 1200 kettles on March 5.", EN, "supported", "Whistlo recalled"),
+        ("According to Gizmo Almanac, the recall will cost $1,200,000.", EN, "supported", "The recall will"),
+        ("12 people were scalded.", EN, "supported", "Twelve people"),
+        ("The company didn't blame the supplier.", EN, "supported", "did not blame"),
+        ("雾桥图书馆藏书一百二十万册。", ZH, "supported", "藏书120万册"),
+        ("这次召回将花费120万美元。", EN, "translated", "The recall will cost"),
+        ("The library holds 1.2 million books.", ZH, "translated", "藏书120万册"),
+    ],
+)
+def test_what_is_kept_and_the_quote_that_code_picks(claim, cited, checked, quoted):
+    verdict = verify(claim, [cited])
+    assert (verdict.fault, verdict.checked) == (None, checked)
+    assert quoted in verdict.quotes[0]
+    assert verdict.quotes[0] in cited.text
+
+
+@pytest.mark.parametrize(
+    ("claim", "cited", "fault"),
+    [
+        ("Whistlo recalled 1,300 smart kettles.", EN, "number"),
+        ("The recall will cost $12 million.", EN, "number"),
+        ("The recall will cost $1.2 billion.", EN, "number"),
+        ("Whistlo recalled smart kettles on 6 March.", EN, "date"),
+        ("Whistlo recalled smart kettles in April.", EN, "date"),
+        ("40 people were scalded.", EN, "misplaced"),
+        ("Sales fell sharply in Drumlow.", EN, "name"),
+        ("Boilex recalled 1,200 smart kettles.", EN, "name"),
+        ('"We are not to blame," said Ada Quill.', EN, "quotation"),
+        ("Whistlo recalled smart kettles, see https://evil.example/x.", EN, "link"),
+        ("The company blamed its supplier.", EN, "negation"),
+        ("Whistlo did not recall smart kettles.", EN, "negation"),
+        ("Sales rose sharply in Marrowby.", EN, "negation"),
+        ("Whistlo recalled smart kettles, and its founder was arrested.", EN, "uncovered"),
+        ("Whistlo recalled smart kettles built by unpaid prison labour.", EN, "uncovered"),
+        ("Tea tastes better from porcelain cups.", EN, "uncovered"),
+        ("雾桥图书馆藏书130万册。", ZH, "number"),
+        ("读者不可以在屋顶的茶园看书。", ZH, "negation"),
+        ("雾桥图书馆正式开放，馆长随后宣布辞职。", ZH, "uncovered"),
+        ("这次召回将花费130万美元。", EN, "number"),
+        ("Whistlo 已经宣布破产。", EN, "untied"),
+        ("Kettle 2.5 会自动爆炸。", EN, "untied"),
+        ("这次召回不会花费120万美元。", EN, "negation"),
+        ("Anything.", Cited(""), "uncovered"),
+    ],
+)
+def test_what_is_caught(claim, cited, fault):
+    assert verify(claim, [cited]).fault.kind == fault
+
+
+def test_a_name_from_the_question_cannot_replace_the_sources():
+    assert verify("Sales fell sharply in Drumlow.", [EN], "Did sales fall in Drumlow?").fault.kind == "name"
+
+
+@pytest.mark.parametrize(
+    ("anchor", "is_kept"),
+    [("did not blame its supplier", True), ("never blamed the supplier", False), ("Ada Quill", False)],
+)
+def test_a_translation_may_be_tied_by_the_sources_own_words(anchor, is_kept):
+    assert (verify("公司没有责怪供应商。", [EN], anchor=anchor).fault is None) == is_kept
+
+
+def test_a_passage_that_adds_nothing_is_not_cited():
+    assert list(verify("Sales fell sharply in Marrowby.", [Cited("Marrowby has a pier."), EN]).quotes) == [1]
+
+
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("One is here. [p1] Two is here [p2][p3].", [("One is here.", ["p1"]), ("Two is here.", ["p2", "p3"])]),
+        ("One is here. Two is here. (P1, p2)", [("One is here.", ["p1", "p2"]), ("Two is here.", ["p1", "p2"])]),
+        ("One is **here**. [p1] No ref.", [("One is here.", ["p1"]), ("No ref.", [])]),
+        ('第一句。【p1】第二句。[p2: "It is. So there."]', [("第一句。", ["p1"]), ("第二句。", ["p2"])]),
+    ],
+)
+def test_refs_belong_to_their_sentences(draft, expected):
+    assert [(each.text, each.refs) for each in parse_draft(draft)] == expected
