@@ -29,7 +29,7 @@ from feedask.store.records import Filter, Passage
 
 RANKING_PENALTY, REFUSAL_PENALTY = 0.002, 0.0005
 # Taken off the log-odds of answering, since a wrong answer is worse than a needless refusal.
-CAUTION = {"keyword.en": 0.4, "semantic.en": 0.8, "keyword.compound": 0.5}
+CAUTION = {"keyword.en": 0.4, "semantic.en": 1.05, "keyword.compound": 0.7, "semantic.compound": -0.5}
 SMALL_GROUP = 40  # A group with fewer questions weighs that much less.
 
 
@@ -124,7 +124,7 @@ def fit_refusal(model: str, judged: list[tuple[Case, Signals]]) -> None:
     caution = CAUTION.get(model, 0) * np.array([name == "bias" for name in names])
 
     def weights_from(rows: np.ndarray) -> np.ndarray:
-        return monotone(x[rows], y[rows], share[rows], REFUSAL_PENALTY, names) - caution
+        return np.asarray(monotone(x[rows], y[rows], share[rows], REFUSAL_PENALTY, names) - caution)
 
     scores = held_out(x, weights_from, fold)
     for group in sorted(sizes):

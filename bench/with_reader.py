@@ -1,4 +1,4 @@
-"""The benchmark's jobs, done with the `reader` library: `with_reader.py DATABASE ingest|search`, with lines on stdin."""
+"""The jobs as `reader` does them: `with_reader.py DATABASE ingest|search`, with lines on stdin."""
 
 import re
 import sys

@@ -149,7 +149,9 @@ def _name_phrases(text: str) -> list[str]:
 def _with_nouns(name: str, asked: str, cited: str) -> str:
     """Grow "Halden" to "Halden tram" while the cited text has that phrase too. The last word is the verb."""
     for word in re.findall(r"[\w-]+", asked.partition(name)[2])[:-1][:2]:
-        if not content_terms(word) or not re.search(rf"\b{re.escape(f'{name} {word}')}\b", cited, re.IGNORECASE):
+        if not content_terms(word) or not re.search(
+            rf"\b{re.escape(name)} (?:\w+ )?{re.escape(word)}\b", cited, re.IGNORECASE
+        ):
             break
         name = f"{name} {word}"
     return name

@@ -33,7 +33,7 @@ PHRASES = {
         "Undated articles left out by the date filter: {count}.",
         "有 {count} 篇日期不详的文章未计入。",
     ),
-    "conflict": ("Sources differ: {one}; but {other}.", "来源说法不一：{one}；而{other}。"),
+    "conflict": ("Sources differ: {one}, but {other}", "来源说法不一：{one}，而{other}"),
     "says": ("{source} ({date}) says “{quote}”", "{source}（{date}）称“{quote}”"),
     "stale": (
         "The newest of these is from {date}, so there may be later news.",

@@ -42,15 +42,17 @@ _ATTRIBUTION = re.compile(
 )
 # Words that say what sort of answer is wanted. The answer itself will not have them.
 _FRAMING = re.compile(
-    r"\b(?:happen(?:s|ed|ing)?|going on|(?<=is )new|(?<='s )new|news|(?:name|kind|type|sort) of|called|know|explain|describe"
-    r"|how (?:long|old|far|fast|big|large|tall|high|often)|recommendations?|details|information|thinks?)\b"
+    r"\b(?:happen(?:s|ed|ing)?|going on|(?<=is )new|(?<='s )new|news|(?:name|kind|type|sort) of|called|know"
+    r"|explain|describe|how (?:long|old|far|fast|big|large|tall|high|often)"
+    r"|recommendations?|details|information|thinks?)\b"
     r"|特点|区别|情况|原因|方法|办法|新闻|新?消息|进展|介绍|一下|发生|(?<![^\s里了])[用把被在是有和与会能要做说]|[用做说判签]了"
 )
 _ASKS = r"(?:what|who|when|where|which|why|how)\b"
 _NEXT_QUESTION = re.compile(rf"(?<=[?？])\s*|[,;]? and (?={_ASKS})|[；;]|(?<=[少谁么候里吗])[，,]", re.IGNORECASE)
 _NEXT_CLAUSE = re.compile(
     r"[?？;；，]|,(?! ?\d)|(?<=['’\d]) and\b"
-    r"|\b(?:while|whereas|compared (?:to|with)|in contrast to|and (?=the|an?\b|another|also))"
+    r"|\b(?:while|whereas|(?:as )?compared (?:to|with)|in contrast to|similar to|before|after"
+    r"|and (?=the|an?\b|another|also))"
 )
 _KINDS = {
     "price": r"\b(?:prices?|costs?)\b|多少钱|价格|售价|票价",
@@ -166,7 +168,7 @@ class _Reader:
     def parts(self, whole: Part) -> tuple[tuple[Part, ...], bool]:
         is_long = len(whole.terms) >= LONG_QUESTION_TERMS * (2 if language_of(self.text) == "zh" else 1)
         parts, is_compound = self._split(_NEXT_QUESTION, 2), False
-        if len(parts) < 2 and (
+        if (len(parts) < 2 or is_long) and (
             len(self.mentions) > 1 or (is_long and (self.mentions or re.search(", (?:and|while|but) ", self.text)))
         ):
             parts, is_compound = self._split(_NEXT_CLAUSE, MIN_PART_TERMS), True

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from feedask.assistant.hits import Hit
 from feedask.assistant.question import Question
-from feedask.assistant.retrieval import Hit, Rankings, Retriever
+from feedask.assistant.retrieval import Rankings, Retriever
 from feedask.assistant.signals import analyse
 from feedask.assistant.weights import Signals, score
 from feedask.store.records import Passage
 from feedask.text.quotable import needs_context, standing_alone, without_marker
 from feedask.text.terms import overlap, terms
-from feedask.text.words import FUNCTION_TERMS
+from feedask.text.words import FUNCTION_TERMS, content_terms
 
 RERANKED, RERANKED_PER_PART = 20, 8
 MAX_QUOTES, MAX_QUOTES_FOR_PARTS = 3, 5
@@ -68,7 +69,7 @@ def _rank(retriever: Retriever, question: Question, hits: list[Hit]) -> list[Quo
     if not any(quote.terms for quote in quotes):
         return []
     # BM25L, because Okapi's weight is negative for a term that most of these few sentences have.
-    bm25 = BM25L([quote.terms for quote in quotes]).get_scores(list(wanted.rarity))
+    bm25 = BM25L([quote.terms for quote in quotes]).get_scores(content_terms(wanted.part.text))
     for quote, value in zip(quotes, bm25 / (bm25.max() or 1), strict=True):
         quote.signals["bm25"] = float(value)
         quote.score = score("keyword.sentence", quote.signals)

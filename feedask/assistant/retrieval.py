@@ -1,35 +1,27 @@
 """Find the passages that best answer a question: gather candidates for each of its parts, score them, and merge."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from feedask.assistant.hits import DAY, Hit, describe_hit
 from feedask.assistant.question import Part, Question
 from feedask.assistant.signals import Wanted, analyse
-from feedask.assistant.weights import Signals, score
+from feedask.assistant.weights import score
 from feedask.store.library import Library
-from feedask.store.records import Filter, Passage
+from feedask.store.records import Filter
 
 if TYPE_CHECKING:
+    from feedask.semantic.index import Similarities
     from feedask.semantic.models import Models
 
 CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
 RERANKED, RERANKED_PER_PART = 20, 10
-IRRELEVANT = -3.0
-DAY = 86_400
-
-
-@dataclass
-class Hit:
-    passage: Passage
-    wanted: Wanted  # The part of the question that it was found for.
-    found: set[str]
-    signals: Signals
-    score: float = 0
+IRRELEVANT, FAR = -3.0, 0.55  # A reranker's score, and a cosine.
 
 
 @dataclass
@@ -56,45 +48,39 @@ class Retriever:
         self.mode = "semantic" if models else "keyword"
 
     def search(self, question: Question, within: Filter, limit: int = PASSAGES_READ) -> Rankings:
-        whole = Wanted(question.whole, self.library)
-        wanted = [whole, *(Wanted(part, self.library) for part in question.parts)]
-        return Rankings(
-            question, [self._rank(question, each, whole, within, max(CANDIDATES, 2 * limit)) for each in wanted]
-        )
+        wanted = [Wanted(part, self.library) for part in (question.whole, *question.parts)]
+        count, rankings = max(CANDIDATES, 2 * limit), []
+        for each, similarities in zip(wanted, self._similarities(wanted), strict=True):
+            filters = list(_filters(question, each.part, within))
+            terms = self._affordable(each, POSTINGS * 2 // (len(wanted) + 1))
+            keyword: dict[int, float] = {}
+            nearest: dict[int, float] = {}
+            for narrowed in filters:
+                keyword |= self.library.match(terms, narrowed, count if narrowed == within else count // 2)
+            for narrowed in filters[:2]:
+                nearest |= similarities.nearest(self.library, narrowed, count) if similarities else {}
+            best, passages = max(keyword.values(), default=1), self.library.passages(keyword | nearest)
+            hits = [describe_hit(p, question, each, wanted[0], keyword.get(p.id, 0) / best) for p in passages]
+            hits.sort(key=lambda hit: -hit.score)
+            rankings.append(self._rerank(question, hits, nearest) if self.models and hits else hits)
+        return Rankings(question, rankings)
 
-    def _rank(self, question: Question, wanted: Wanted, whole: Wanted, within: Filter, count: int) -> list[Hit]:
-        filters = list(_filters(question, wanted.part, within))
-        terms = self._affordable(wanted)
-        keyword: dict[int, float] = {}
-        for each in filters:
-            keyword |= self.library.match(terms, each, count if each == within else count // 2)
-        nearest = self._nearest(wanted.part, filters[:2], count)
-        best = max(keyword.values(), default=1)
-        hits = [
-            _describe(p, question, wanted, whole, keyword.get(p.id, 0) / best)
-            for p in self.library.passages(keyword | nearest)
-        ]
-        for hit in hits:
-            hit.score = score("keyword.passage", hit.signals)
-        hits.sort(key=lambda hit: -hit.score)
-        return self._rerank(question, hits, nearest) if self.models and hits else hits
-
-    def _affordable(self, wanted: Wanted) -> list[str]:
+    def _affordable(self, wanted: Wanted, budget: int) -> list[str]:
         chosen, postings = list[str](), 0
         for term in sorted(filter(self.library.frequency, wanted.rarity), key=self.library.frequency):
             postings += self.library.frequency(term)
-            if postings > POSTINGS and len(chosen) >= 2:
+            if postings > budget and len(chosen) >= 2:
                 break
             chosen.append(term)
         return chosen
 
-    def _nearest(self, part: Part, filters: list[Filter], count: int) -> dict[int, float]:
+    def _similarities(self, wanted: list[Wanted]) -> Sequence["Similarities | None"]:
         if not self.models:
-            return {}
+            return [None] * len(wanted)
         from feedask.semantic.index import vector_index
 
-        index, vector = vector_index(self.library.path), self.models.embed([part.text])[0]
-        return {n: cosine for each in filters for n, cosine in index.nearest(self.library, vector, each, count).items()}
+        vectors = self.models.embed([each.part.text for each in wanted])
+        return vector_index(self.library.path).compare(self.library, vectors)
 
     def _rerank(self, question: Question, hits: list[Hit], nearest: dict[int, float]) -> list[Hit]:
         """Fusing the two rankings does harm where one of them is junk, so the reranker orders the best of both."""
@@ -116,7 +102,11 @@ class Retriever:
             wanted.part.text, [f"{hit.passage.article.title} {hit.passage.text}" for hit in pool]
         )
         floor = min(nearest.values(), default=0)
-        if max(relevances) < IRRELEVANT and not any(hit.found for hit in hits):
+        if (
+            max(relevances) < IRRELEVANT
+            and max(nearest.values(), default=0) < FAR
+            and not any(hit.found for hit in hits)
+        ):
             return []  # Every question has nearest neighbours, however far away.
         for hit, relevance in zip(pool, relevances, strict=True):
             hit.signals |= {
@@ -150,56 +140,6 @@ def _filters(question: Question, part: Part, within: Filter) -> Iterator[Filter]
     if not within.is_dated and (part.periods or question.wants_latest):
         since, until = part.periods[0].bounds if part.periods else (int(question.now.timestamp()) - 30 * DAY, None)
         yield narrow._replace(since=since, until=until)
-
-
-def _describe(passage: Passage, question: Question, wanted: Wanted, whole: Wanted, bm25: float) -> Hit:
-    article, part = passage.article, wanted.part
-    body, title = analyse(passage.text), analyse(f"{article.title}\n{passage.heading}")
-    in_title = wanted.found_in(article.title, title.terms)
-    found = wanted.found_in(passage.text, body.terms) | in_title
-    best = max(
-        body.sentences or title.sentences,
-        key=lambda s: sum(map(wanted.rarity.__getitem__, wanted.rarity.keys() & s.terms)),
-        default=None,
-    )
-    sentence = passage.text[best.start : best.end] if best else ""
-    in_sentence = wanted.found_in(sentence, best.terms if best else [])
-    is_foreign = (body if passage.text else title).language != wanted.language and wanted.coverage(found) < 0.5
-    age = None if article.published_at is None else (question.now.timestamp() - article.published_at) / DAY
-    freshness = 0.0 if age is None or age < -1 else 1 / (1 + max(age, 0) / 14)
-    signals = {
-        "bm25": bm25,
-        "coverage": wanted.coverage(found),
-        "title": wanted.coverage(in_title),
-        "sentence": wanted.coverage(in_sentence),
-        "sentence_weight": math.sqrt(wanted.weight(in_sentence)),
-        "phrasing": max((wanted.phrasing(each.terms) for each in body.sentences), default=0),
-        "whole": whole.coverage(whole.rarity.keys() & (body.terms | title.terms)),
-        "numbers": -len(wanted.number_terms - found) / (len(wanted.number_terms) or 1),
-        "kind": wanted.has_kind(sentence),
-        "lead": passage.is_first,
-        "source": not part.source_ids.isdisjoint(article.sources),
-        "any_source": not whole.part.source_ids.isdisjoint(article.sources),
-        "period": _closeness(article.published_at, part),
-        "fresh": freshness,
-        "fresh_if_asked": freshness * question.wants_latest,
-        "foreign": is_foreign,
-    }
-    return Hit(passage, wanted, found, signals)
-
-
-def _closeness(published_at: int | None, part: Part) -> float:
-    """1 inside a period that the question names, fading outside it. An undated article may well be inside."""
-    if not part.periods:
-        return 0
-    if published_at is None:
-        return 0.4
-    bounds = (period.bounds for period in part.periods)
-    days_out = (
-        min(max((since or 0) - published_at, published_at - (until or published_at), 0) for since, until in bounds)
-        / DAY
-    )
-    return 1 / (1 + days_out / 2)
 
 
 def _repeats(hit: Hit, earlier: Hit) -> bool:

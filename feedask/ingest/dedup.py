@@ -39,6 +39,8 @@ class Matcher:
     def pair(self, source_id: int) -> dict[int, Sighting]:
         """For each entry that this source has carried before, by position: its stored self. Surest matches go first."""
         paired: dict[int, Sighting] = {}
+        if not self._stored:
+            return paired
         taken: set[int] = set()
         for kinds, is_same in (((2,), _is_identical), ((2,), _has_moved), ((0, 1), self._is_edit)):
             for n, entry in enumerate(self._entries):

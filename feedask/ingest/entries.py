@@ -1,12 +1,12 @@
 """The one shape that every feed format and Markdown file is turned into."""
 
 import hashlib
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from feedask.ingest.links import link_identity
 from feedask.store.articles import Body
+from feedask.text.passages import without_headings
 from feedask.text.plain import shorten
 
 MAX_ARTICLE_LENGTH = 10_000_000
@@ -20,7 +20,7 @@ def fingerprint(text: str) -> int:
 
 def summarize(text: str) -> str:
     """The opening words, on one line and with no heading."""
-    opening = " ".join(re.sub(r"(?m)^#{1,6} .*|^```", "", text[: SUMMARY_BYTES * 3]).split())
+    opening = without_headings(text[: SUMMARY_BYTES * 3])
     return shorten(opening, len(opening.encode()[:SUMMARY_BYTES].decode(errors="ignore")))
 
 

@@ -27,7 +27,8 @@ _CUT_OFF = re.compile(
     r"|阅读全文|閱讀全文|查看全文|阅读更多|appeared first on .{1,80})\W*$",
     re.I,
 )
-_REFERENCES = re.compile(r"(?:&#(?:[xX][\da-fA-F]+|\d+);)+")
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\r\n")  # XML forbids them.
+_REFERENCES = re.compile(r"&#(?:[xX][\da-fA-F]+|\d+);(?:&#(?:[xX][\da-fA-F]+|\d+);)*")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class _Channel(NamedTuple):
 
 
 def parse_feed(body: bytes, origin: Origin) -> Feed:
-    text = printable(decode(body, origin.content_type).replace("\r\n", "\n").replace("\r", "\n")).lstrip()
+    text = decode(body, origin.content_type).lstrip("\ufeff \t\r\n")
     if not text:
         raise NotAFeedError("it is empty")
     channel = _json_channel(text) if text[0] in "{[" else _xml_channel(text, origin)
@@ -78,7 +79,7 @@ def parse_feed(body: bytes, origin: Origin) -> Feed:
 
 def _xml_channel(text: str, origin: Origin) -> _Channel:
     # The declaration would name the old encoding. feedparser opens bytes or str as a path, so it gets a stream.
-    xml = _REFERENCES.sub(_repair_references, re.sub(r"^<\?xml[^>]*>", "", text)).encode()
+    xml = _REFERENCES.sub(_repair_references, re.sub(r"^<\?xml[^>]*>", "", text)).encode().translate(None, _CONTROLS)
     headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         parsed = feedparser.parse(

@@ -1,6 +1,7 @@
 """Parse large feeds on other cores."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -56,5 +57,6 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(50_000)  # Parsing makes many objects and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

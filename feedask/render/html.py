@@ -12,6 +12,7 @@ from markupsafe import Markup
 from feedask.assistant.answer import Answer, Claim, is_table_row
 from feedask.assistant.phrases import day, say
 from feedask.render import parts
+from feedask.text.passages import without_headings
 from feedask.text.plain import is_web_link, printable
 
 FOLDER = Path(__file__).with_name("templates")
@@ -55,6 +56,7 @@ def templates(*more: Path) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    environment.filters["unmarked"] = without_headings
     environment.tests["web_link"] = is_web_link
     environment.globals.update(
         say=say, day=day, parts=parts, blocks=blocks, cells=cells, style=Markup(STYLE.read_text("utf-8"))

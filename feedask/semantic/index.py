@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from feedask.store.writer import Writer
 from feedask.text.sentences import sentences
 
 WINDOW_BYTES = 300  # A vector of a whole passage blurs the one sentence that answers.
+MOST_WINDOWS = 6
 SCALE = 400  # No number in these unit vectors comes near 127 / 400.
 BATCH_PASSAGES = 32
 
@@ -32,7 +34,7 @@ def embed_backlog(writer: Writer, seconds: float, progress: Callable[[int, int],
         if time.monotonic() >= deadline:
             return len(backlog) - done
         progress(done, len(backlog))
-        windows = {p.id: _windows(p) for p in library.passages(backlog[done : done + BATCH_PASSAGES])}
+        windows = {p.id: windows_of(p) for p in library.passages(backlog[done : done + BATCH_PASSAGES])}
         embedded = MODELS.embed([window for each in windows.values() for window in each])
         rows = iter(np.clip(np.rint(embedded * SCALE), -127, 127).astype(np.int8))
         with writer.transaction():
@@ -41,13 +43,34 @@ def embed_backlog(writer: Writer, seconds: float, progress: Callable[[int, int],
     return 0
 
 
-def _windows(passage: Passage) -> list[str]:
+def windows_of(passage: Passage) -> list[str]:
     windows = [""]
     for sentence in sentences(passage.text or passage.article.title):
         if len(windows[-1].encode()) + len(sentence.encode()) / 2 > WINDOW_BYTES and windows[-1]:
             windows.append("")
         windows[-1] += " " + sentence
     return windows
+
+
+class Similarities(NamedTuple):
+    """A question's cosine with every window, and the passage that each window is from."""
+
+    owners: NDArray[np.int64]
+    cosines: NDArray[np.float32]
+
+    def nearest(self, library: Library, within: Filter, limit: int) -> dict[int, float]:
+        """By passage id. A passage counts as its nearest window."""
+        owners, cosines = self
+        if within != Filter():
+            allowed = np.isin(owners, library.passage_ids(within))
+            owners, cosines = owners[allowed], cosines[allowed]
+        enough = limit * MOST_WINDOWS
+        best = np.argpartition(-cosines, enough)[:enough] if len(cosines) > enough else np.arange(len(cosines))
+        found: dict[int, float] = {}
+        for n in best[np.argsort(-cosines[best])]:
+            if len(found) < limit:
+                found.setdefault(int(owners[n]), float(cosines[n]))
+        return found
 
 
 class VectorIndex:
@@ -58,23 +81,12 @@ class VectorIndex:
         self._last_id = 0
         self._lock = threading.Lock()
 
-    def nearest(self, library: Library, question: NDArray[np.float32], within: Filter, limit: int) -> dict[int, float]:
-        """Cosine similarity by passage id, best first. A passage counts as its nearest window."""
-        blocks = self._refreshed(library, len(question))
-        if not blocks:
-            return {}
-        owners = np.concatenate([ids for ids, _ in blocks])
-        # einsum converts as it goes, where @ would first copy every block to floats.
-        scores = np.concatenate([np.einsum("ij,j->i", block, question) for _, block in blocks]) / SCALE
-        if within != Filter():
-            allowed = np.isin(owners, library.passage_ids(within))
-            owners, scores = owners[allowed], scores[allowed]
-        best = np.argpartition(-scores, limit * 6)[: limit * 6] if len(scores) > limit * 6 else np.arange(len(scores))
-        found: dict[int, float] = {}
-        for n in best[np.argsort(-scores[best])]:
-            if len(found) < limit:
-                found.setdefault(int(owners[n]), float(scores[n]))
-        return found
+    def compare(self, library: Library, questions: NDArray[np.float32]) -> list[Similarities]:
+        """All the questions in one pass over small blocks, since turning int8 into floats is most of the work."""
+        blocks = self._refreshed(library, questions.shape[1])
+        owners = np.concatenate([ids for ids, _ in blocks] or [np.zeros(0, np.int64)])
+        cosines = np.concatenate([block.astype(np.float32) @ questions.T for _, block in blocks] or [questions.T[:0]])
+        return [Similarities(owners, column / SCALE) for column in cosines.T]
 
     def _refreshed(self, library: Library, width: int) -> list[tuple[NDArray[np.int64], NDArray[np.int8]]]:
         with self._lock:

@@ -54,9 +54,10 @@ class ArticleWriter:
     def save_sighting(
         self, sighting_id: int | None, source_id: int, article_id: int, keys: tuple[int | None, ...]
     ) -> None:
-        self._execute(
-            "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (sighting_id, source_id, article_id, *keys)
-        )
+        if sighting_id:
+            self._execute("UPDATE entries SET guid = ?, link = ?, content = ? WHERE id = ?", (*keys, sighting_id))
+        else:
+            self._execute("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", (source_id, article_id, *keys))
 
     def add(self, fields: dict[str, Any], body: Body) -> int:
         fields = fields | {"sketch": body.sketch, "story_id": self._story_of(body.sketch)}

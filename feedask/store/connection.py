@@ -55,15 +55,23 @@ def open_to_write(path: Path, kind: Format) -> Iterator["Database"]:
     from sqlite_utils import Database
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    with naming_failures(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
-        database = Database(connection, execute_plugins=False)
-        if _checked_version(connection, path, kind) < kind.version:
+    with naming_failures(path):
+        if _stored_version(path, kind) < kind.version:
             from feedask.store.schema import migrate
 
-            migrate(database, path, kind)
+            migrate(path, kind)
+    with naming_failures(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        database = Database(connection, execute_plugins=False)
         # With WAL, NORMAL cannot corrupt the file; a power cut may undo the last commits, which the next run repeats.
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
         yield database
+
+
+def _stored_version(path: Path, kind: Format) -> int:
+    if not path.exists():
+        return 0
+    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        return _checked_version(connection, path, kind)
 
 
 def _checked_version(connection: sqlite3.Connection, path: Path, kind: Format) -> int:

@@ -56,11 +56,13 @@ class History:
         self, conversation_id: int | None, asked_at: str, answer: dict[str, Any], trace: list[dict[str, Any]]
     ) -> int:
         row = {"conversation_id": conversation_id, "asked_at": asked_at, "question": answer["question"]}
-        with open_to_write(self._path, HISTORY) as database, database.atomic():
+        with open_to_write(self._path, HISTORY) as database:
+            database.execute("BEGIN IMMEDIATE")  # One that starts by reading fails, and does not wait, on a busy file.
             run_id = (
                 database.table("runs").insert(row | {"answer": json.dumps(answer), "trace": json.dumps(trace)}).last_pk
             )
             database.execute("UPDATE runs SET conversation_id = id WHERE id = ? AND conversation_id IS NULL", [run_id])
+            database.commit()
         return int(str(run_id))
 
     def _runs(self, tail: str, *values: object) -> list[Run]:

@@ -1,5 +1,6 @@
 """The tables, as ordered migrations. A released migration never changes. Times are Unix seconds."""
 
+from contextlib import closing
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,14 +12,18 @@ articles = Migrations("articles")
 history = Migrations("history")
 
 
-def migrate(database: Database, path: Path, kind: Format) -> None:
+def migrate(path: Path, kind: Format) -> None:
+    """A new file is made aside and then moved into place, so that no reader meets it half made."""
     with FileLock(f"{path}.migration.lock"):
-        database.execute(
-            "PRAGMA page_size = 16384"
-        )  # Passages are over 1 KB, and small pages would be left part empty.
-        database.execute(f"PRAGMA application_id = {kind.application_id}")
-        database.enable_wal()
-        {"articles": articles, "history": history}[kind.name].apply(database)
+        target = path if path.exists() else path.with_suffix(".new")
+        with closing(Database(target, execute_plugins=False)) as database:
+            database.execute(
+                "PRAGMA page_size = 16384"
+            )  # Passages are over 1 KB, and would leave small pages part empty.
+            database.execute(f"PRAGMA application_id = {kind.application_id}")
+            {"articles": articles, "history": history}[kind.name].apply(database)
+            database.enable_wal()
+        target.replace(path)
 
 
 def _run(database: Database, script: str) -> None:
@@ -88,6 +93,7 @@ def m001_articles(database: Database) -> None:
         CREATE VIRTUAL TABLE keywords USING fts5 (context, body, content='', tokenize="ascii tokenchars '.+#'");
         CREATE VIRTUAL TABLE vocabulary USING fts5vocab (keywords, row);
         INSERT INTO keywords (keywords, rank) VALUES ('hashsize', 16000000);
+        INSERT INTO keywords (keywords, rank) VALUES ('automerge', 8);
         CREATE TABLE vectors (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             passage_id INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE,

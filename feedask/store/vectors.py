@@ -34,7 +34,7 @@ def drop_other_models(writer: "Writer", model: str) -> None:
 
 def vectors_after(library: Library, model: str, last_id: int) -> Iterator[list[tuple[int, int, bytes]]]:
     """Batches of vector id, passage id and data. Ids only grow, so a reader can pick up where it stopped."""
-    sql = "SELECT id, passage_id, data FROM vectors WHERE id > ? AND model = ? ORDER BY id LIMIT 4096"
+    sql = "SELECT id, passage_id, data FROM vectors WHERE id > ? AND model = ? ORDER BY id LIMIT 256"
     while batch := library.rows(sql, last_id, model):
         yield batch
         last_id = batch[-1][0]

@@ -48,6 +48,8 @@ _FIGURE = re.compile(
     | (?P<chinese>{CHINESE_NUMBER}(?:点[零一二三四五六七八九]+[万亿]?)?)""",
     re.VERBOSE | re.ASCII,
 )
+# X2, "in Go 2", and "Go 1.22" though not "About 40" at the start of a sentence.
+_NAME_BEFORE = r"(?:[A-Z]|(?:[^.!?\s] |[^\x00-\x7f])[A-Z][A-Za-z]*[ -]?|^[A-Z]\w*[ -](?=\d+\.))"
 _MEASURE = re.compile("[个位名人次年天周岁元件家款项条台辆座倍成届艘枚场票米吨%]|小时|分钟|美元|公里")
 _UNIT = re.compile(r"[ -]?(%|per ?cent|[a-z]+|[\u4e00-\u9fff])")
 
@@ -57,14 +59,25 @@ class Figure(NamedTuple):
     written: str
     unit: str = ""  # The currency sign before it, or the word after it.
     is_exact: bool = True  # False for words that often count nothing: "one of", "first", 一些, 十分.
+    is_label: bool = False  # A date, year or version, which names something and measures nothing.
 
 
 def figures(text: str) -> list[Figure]:
     folded = fold(text)
     found: list[Figure] = []
     for match in _FIGURE.finditer(folded):
-        found += _number(match, folded) if match["digits"] or match["words"] or match["chinese"] else _date(match, text)
+        if match["digits"] or match["words"] or match["chinese"]:
+            found += (figure._replace(is_label=_is_label(figure, text)) for figure in _number(match, folded))
+        else:
+            found += (figure._replace(is_label=True) for figure in _date(match, text))
     return found
+
+
+def _is_label(figure: Figure, text: str) -> bool:
+    if figure.unit in (*"$€£¥%元个名人", "美") or not figure.written[-1].isdecimal():
+        return False
+    after_a_name = re.search(rf"{_NAME_BEFORE}{re.escape(figure.written)}(?![\d,])", text)
+    return bool(after_a_name or re.fullmatch(r"(?:19|20)\d\d", figure.written))
 
 
 def month_number(name: str) -> int:

@@ -65,6 +65,11 @@ def _fitting_pieces(line: str) -> Iterator[str]:
             start += len(piece)
 
 
+def without_headings(text: str) -> str:
+    """For an excerpt: the words alone, on one line."""
+    return " ".join(re.sub(r"(?m)^#{1,6} .*|^```", "", text).split())
+
+
 def index_rows(title: str, cuts: list[Cut]) -> list[tuple[str, str]]:
     """What the keyword index takes for each passage: the terms of its title and headings, and those of its text."""
     context = {heading: " ".join(terms(f"{title} {heading}", for_index=True)) for heading in {c.heading for c in cuts}}

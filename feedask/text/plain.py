@@ -52,7 +52,7 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+    return text if text.replace("\n", "").isprintable() else _UNPRINTABLE.sub("", text)  # The test is far quicker.
 
 
 def one_line(text: str) -> str:

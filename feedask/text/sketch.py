@@ -8,7 +8,7 @@ from zlib import crc32
 BANDS, BAND_BYTES = 5, 12
 MIN_CLAUSES = 3
 NEAR_IDENTICAL = 0.6
-_MASKS = [crc32(bytes([n])) for n in range(BANDS * BAND_BYTES // 4)]
+SLOTS = BANDS * BAND_BYTES // 4
 _CLAUSE = re.compile(r"[^.,;:!?\n。，；：！？\d]{8,}")  # Digits are left out: copies may differ in a figure.
 
 
@@ -17,7 +17,10 @@ def sketch(text: str) -> bytes:
     hashes = {crc32(clause.strip().encode()) for clause in _CLAUSE.findall(text, 0, 20_000)}
     if len(hashes) < MIN_CLAUSES:
         return b""
-    return struct.pack(f"<{len(_MASKS)}I", *(min(map(mask.__xor__, hashes)) for mask in _MASKS))
+    # One pass: each hash falls into a slot, which keeps its least. An empty slot takes a minimum of its own.
+    least = {each % SLOTS: each for each in sorted(hashes, reverse=True)}
+    slots = (least.get(n) or min(map(crc32(bytes([n])).__xor__, hashes)) for n in range(SLOTS))
+    return struct.pack(f"<{SLOTS}I", *slots)
 
 
 def bands(sketched: bytes) -> list[int]:
@@ -26,4 +29,4 @@ def bands(sketched: bytes) -> list[int]:
 
 
 def are_near_identical(one: bytes, other: bytes) -> bool:
-    return sum(map(eq, memoryview(one).cast("I"), memoryview(other).cast("I"))) >= NEAR_IDENTICAL * len(_MASKS)
+    return sum(map(eq, memoryview(one).cast("I"), memoryview(other).cast("I"))) >= NEAR_IDENTICAL * SLOTS

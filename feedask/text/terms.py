@@ -6,6 +6,7 @@ The keyword index holds these terms, so a change here needs a migration that reb
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain
 from operator import add
 from typing import Any
 
@@ -120,13 +121,18 @@ def squash(text: str) -> str:
     return re.sub(r"[\W_]+", "", fold(text))
 
 
-@lru_cache(maxsize=200_000)
 def _stem(word: str) -> str:
     if word in UNINDEXED:
         return ""
     word = "not" if word.endswith("'t") else _IRREGULAR.get(word, word)
     # A stemmer must not be shared between threads, and is cheap to make.
     return word.replace(",", "") if word[0].isdigit() else Stemmer.Stemmer("english", 0).stemWord(word)
+
+
+@lru_cache(maxsize=200_000)
+def _words_of(chunk: str) -> tuple[str, ...]:
+    """Splitting at spaces and remembering each chunk is several times faster than matching the whole text."""
+    return tuple(filter(None, map(_stem, _WORD.findall(chunk))))
 
 
 def terms(text: str, *, for_index: bool = False) -> list[str]:
@@ -142,7 +148,7 @@ def terms(text: str, *, for_index: bool = False) -> list[str]:
             if for_index or len(part) == 1:
                 found.append(part[-1])
         elif part:
-            found += filter(None, map(_stem, _WORD.findall(part)))
+            found += chain.from_iterable(map(_words_of, part.split()))
     return found
 
 

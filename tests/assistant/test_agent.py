@@ -282,7 +282,8 @@ def test_the_markers_are_never_overridden_by_quotations(ask, reply, status, fiel
 
 
 def test_inferences_background_and_next_step_are_kept_apart(ask):
-    inferences = "INFERENCE: So it is not open yet. [p1]\nINFERENCE: So it opens in 45 days. [p1]\nINFERENCE: So it is late. [p3]"
+    inferences = "INFERENCE: So it is not open yet. [p1]\nINFERENCE: So it opens in 45 days. [p1]"
+    inferences += "\nINFERENCE: So it is late. [p3]"
     answer = ask(
         says(f"{TRUE} [p1]\n{inferences}\nBACKGROUND: A tram is a street railway.\nNEXT: Check in May."), max_rounds=1
     )
@@ -301,7 +302,8 @@ def test_lists_and_tables_keep_their_shape(ask):
     )
     answer = ask(says(f"1. {TRUE} [p1]\n2. The tram has 14 stops. [p1]\n\n{table}"), max_rounds=1)
     assert answer.answer == (
-        f"1. {TRUE} [1]\n2. The tram has 14 stops. [2]\n\n| Item | Value |\n| --- | --- |\n| Tram ticket | 3 crowns [3] |\n| Stops | 14 [4] |"
+        f"1. {TRUE} [1]\n2. The tram has 14 stops. [2]\n\n"
+        "| Item | Value |\n| --- | --- |\n| Tram ticket | 3 crowns [3] |\n| Stops | 14 [4] |"
     )
 
 

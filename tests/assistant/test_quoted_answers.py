@@ -44,7 +44,8 @@ def test_crumbs_echoes_and_near_repeats_are_not_quoted(samples):
         a=[
             item(
                 "",
-                f"<p>Home > Nature > Otter census > River Lyre</p><p>How many otters did the census count?</p><p>{fact}.</p>",
+                f"<p>Home > Nature > Otter census > River Lyre</p>"
+                f"<p>How many otters did the census count?</p><p>{fact}.</p>",
             )
         ],
         b=[item("", f"{fact}, too.")],

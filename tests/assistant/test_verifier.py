@@ -4,7 +4,8 @@ from feedask.assistant.checking.draft import parse_draft
 from feedask.assistant.checking.verifier import Cited, verify
 
 EN = Cited(
-    "Whistlo recalled 1,200 smart kettles on 5 March because the lid can open while pouring. The recall will cost $1.2 million. "
+    "Whistlo recalled 1,200 smart kettles on 5 March because the lid can open while pouring. "
+    "The recall will cost $1.2 million. "
     "Twelve people were scalded and 40 kitchens were flooded. The company did not blame its supplier. "
     'Sales fell sharply in Marrowby. "We are deeply sorry," said Ada Quill. Kettle 2.5 is safe to use.',
     "Kettles recalled",

@@ -217,7 +217,7 @@ def on_a_terminal(*arguments):
         [*FEEDASK, *arguments], stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm", "COLUMNS": "200"}
     )
     os.close(theirs)
-    with open(ours, "rb", buffering=0) as screen:
+    with os.fdopen(ours, "rb", buffering=0) as screen:
         shown = b""
         with contextlib.suppress(OSError):
             while chunk := screen.read(4096):
@@ -239,7 +239,7 @@ def test_markup_and_escapes_stay_text_everywhere(shelf, cli, use_model):
         for kind, tag in (("html", "a"), ("markdown", ""))
     )
     assert ("<script" in html, "&lt;script" in html) == (False, True)
-    assert not re.search(r"<script|(?<!\\)!\[", markdown)
+    assert not re.search(r"(?<!\\)(<script|\[i)", markdown)
     use_model(says(f"Otters swim. [p1] {HOSTILE}"))
     for shown in (
         on_a_terminal("ask", "Do otters swim?"),

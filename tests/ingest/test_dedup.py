@@ -6,8 +6,8 @@ LATER = "Tue, 17 Mar 2026 09:00:00 GMT"
 LINK = "https://a.example/story"
 STORY = (
     "The harbour board met on Monday, and it approved the new breakwater. The work will take two summers, "
-    "the chair said, and it will employ local crews. The budget is {} million crowns. Fishing groups welcomed the plan, "
-    "although some asked for a wider entrance. A public hearing follows next month, in the old customs house."
+    "the chair said, and it will employ local crews. The budget is {} million crowns. Fishing groups welcomed "
+    "the plan, although some asked for a wider entrance. A public hearing follows next month, in the old customs house."
 )
 
 

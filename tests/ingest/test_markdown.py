@@ -2,7 +2,18 @@ import shutil
 
 import pytest
 
-NOTE = "---\ntitle: Go: a review\ndate: 2026-03-05\nlink: https://a.example/go\n---\n\nOpening words about the language and its long history of use.\n\n## Errors\n\nThey are **values**.\n"
+NOTE = """---
+title: Go: a review
+date: 2026-03-05
+link: https://a.example/go
+---
+
+Opening words about the language and its long history of use.
+
+## Errors
+
+They are **values**.
+"""
 
 
 @pytest.fixture

@@ -8,7 +8,14 @@ from feedask.app.sources import STARTER
 from feedask.ingest.sources import load_sources
 from tests.support import Shelf, item, rss
 
-CLEAN = "# Mine\nsources:\n  - name: No  # a name, not a boolean\n    url: https://a.example/feed\n    tags: [tech, 新闻]\n\n  # The end\n"
+CLEAN = """# Mine
+sources:
+  - name: No  # a name, not a boolean
+    url: https://a.example/feed
+    tags: [tech, 新闻]
+
+  # The end
+"""
 OPML = """<opml><body><outline text="Tech"><outline text="Empty"/><outline text="Go">
 <outline text="R&D" xmlUrl="https://a.example/?a=1&copy=2"/></outline></outline>
 <outline xmlUrl="https://b.example/feed"/><outline type="rss" text="Dead"/></body></opml>"""

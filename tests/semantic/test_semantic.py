@@ -47,7 +47,7 @@ class TestWithTheRealModels:
         [
             ("电动渡轮能载多少乘客？", "220"),
             ("Who won the women's marathon in Yunting?", "岑小满"),
-            ("Which kettle is unsafe?", "Whistlo"),
+            ("Who found Comet Pellucid?", "Okonkwo"),
         ],
     )
     def test_answers_by_meaning_and_across_languages(self, samples, cli, question, words):

@@ -195,12 +195,9 @@ class Check:
     def translation(self, anchor: str, models: "Models | None") -> Verdict:
         """Words cannot be compared across languages, so something else must tie the claim to one sentence."""
         # The 1.22 of "Go 1.22" is part of a name, and a shared name ties nothing.
-        unnamed = figures(
-            re.sub(r"(?<![A-Za-z])[A-Z][A-Za-z]*[ -]?\d[\d.]*(?![\d,]* ?[年月个名人万亿%])", " ", self.words)
-            if self.is_chinese
-            else self.words
-        )
-        counted = {figure.key for figure in unnamed if figure.is_exact}
+        counted = {
+            f.key for f in self.figures if f.is_exact and (not f.is_label or re.fullmatch(r"\d{4}|\w+:\d+", f.key))
+        }
         about = rules.figure_keys(figures(" ".join(f"{each.title} {each.about}" for each in self.cited)))
         is_anchored = len(squash(anchor).encode()) >= MIN_ANCHOR_LETTERS and len(terms(anchor)) > len(
             names(f"of {anchor}")

@@ -1,0 +1,20 @@
+"""Print docs/commands.md, from each command's --help. `make docs` runs this."""
+
+from typer.main import get_command
+
+from feedask.cli import app
+
+
+def pages(command, name, parent=None):
+    context = command.context_class(command, parent, name, terminal_width=100, max_content_width=100)
+    yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
+    for child_name, child in getattr(command, "commands", {}).items():
+        yield from pages(child, child_name, context)
+
+
+def reference():
+    return "# Commands\n\nGenerated from `--help` by `make docs`.\n\n" + "\n".join(pages(get_command(app), "feedask"))
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

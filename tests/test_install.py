@@ -1,0 +1,46 @@
+import json
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from tests.assistant.scripts import GOOD
+from tests.support import ROOT, item, rss
+
+pytestmark = pytest.mark.install
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_the_commands_work_in_a_clean_environment(origin, tmp_path, shelf, model, monkeypatch):
+    def run(*command):
+        return subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    package = f"git+{ROOT.as_uri()}"
+    if origin == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+        package = next(tmp_path.glob("*.whl"))
+    run(sys.executable, "-m", "venv", "env")
+    # Only the wheel is held to the pinned versions. A user's install takes the newest that the ranges allow.
+    run("env/bin/pip", "install", "--quiet", package, *["--constraint", ROOT / "constraints.txt"] * (origin == "wheel"))
+    feedask = tmp_path / "env/bin/feedask"
+
+    assert "4 May 2026" in run(feedask, "demo")
+    run(feedask, "init", "--keyword-only")
+    assert "Go blog" in shelf.home.sources_file.read_text("utf-8")
+    (shelf.path / "a.xml").write_bytes(rss(item("Otters", "Nine otters live at the weir.")))
+    shelf.list({"path": "a.xml"})
+    assert json.loads(run(feedask, "ingest", "--json"))["new"] == 1
+    assert "Nine otters" in run(feedask, "ask", "How many otters live at the weir?")
+    assert json.loads(run(feedask, "eval", "--json", "--html", "report.html"))["questions"] == 40
+    with subprocess.Popen([feedask, "serve", "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
+        statuses = [
+            httpx.get(address + path, trust_env=False).status_code for path in ("/", "/style.css", "/static/app.js")
+        ]
+        server.kill()
+    assert statuses == [200] * 3
+    for key, value in model.script(GOOD).items():
+        monkeypatch.setenv(f"FEEDASK_{key.upper()}", value)
+    run(feedask, "ask", "How many otters live at the weir?")
+    assert "NOT_IN_FEEDS" in model.requests[0]["messages"][0]["content"]
