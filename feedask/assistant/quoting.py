@@ -114,6 +114,9 @@ def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:
     for first, last in standing_alone(text, [sentence[:2] for sentence in sentences]):
         words = text[sentences[first].start : sentences[last].end]
         own = set().union(*found[first : last + 1])
+        lead_in = text[sentences[first].start : sentences[last].start]
+        if lead_in and wanted.has_kind(lead_in) and found[last] <= set().union(*found[first:last]):
+            continue  # The sentences before it answer on their own.
         yield from quote(
             without_marker(words),
             [term for each in sentences[first : last + 1] for term in each.terms],
