@@ -19,7 +19,7 @@ from feedask.assistant.checking.verifier import Check, Cited
 
 PENALTY = 0.001
 # Rules reject some true claims before the weights see them. The threshold keeps this share of all true ones.
-KEPT = {"en": 0.735, "zh": 0.9}
+KEPT = {"en": 0.735, "zh": 0.89}
 
 
 def fit(folder: Path, language: str) -> None:

@@ -44,7 +44,7 @@ def serve(body_of: Callable[[str], bytes], delay: float = 0) -> str:
             time.sleep(delay)
             body = body_of(self.path[1:])
             self.send_response(200)
-            self.send_header("content-type", "application/rss+xml; charset=utf-8")
+            self.send_header("content-type", "application/rss+xml")
             self.send_header("content-length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)

@@ -102,7 +102,7 @@ class Assistant:
                 drafted.background,
                 drafted.stop_reason,
             )
-            answer.unfinished += drafted.unfinished or [say(language, "unchecked")]
+            answer.unfinished += drafted.unfinished or [say(language, "unchecked")] * bool(answer.claims)
             answer.notes += drafted.notes + [say(language, "quoted_instead")] * bool(answer.claims)
             if answer.claims or drafted.status == "partial":
                 answer.status = "partial"

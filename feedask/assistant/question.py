@@ -61,6 +61,10 @@ _KINDS = {
     "number": r"how (?:many|much|long|old|far|fast|big|large|tall|high)"
     r"|what (?:percent|proportion|share|number|age)"
     r"|多少|几[个次位名]|多[久大长高远]|[量率额数值]\W*$",
+    "definition": r"^(?:what|who)(?:'s| is| are) (?:an? |the )?[\w.+#-]+(?: [\w.+#-]+){0,2}\W*$"
+    r"|^什么是|^[^的]+是什么\W*$",
+    "open": r"^(?:why|how (?:do|does|did|can|to|should)|tell me)\b|\b(?:say|said|think|announce|happen(?:ed)?)\b"
+    r"|为什么|怎么|怎样|如何|[说做]了?什么|有什么",
     "yes-no": r"^(?:is|are|was|were|do|does|did|has|have|can|will)\b|吗|是否|是不是|有没有",
     "name": r"\bwho(?:m|se)?\b|\bwhere\b|\bwhich\b|\bname\b|\bcalled\b|\btitled\b|谁|哪",
 }
@@ -73,7 +77,7 @@ class Part:
     text: str  # Without the words that only say where and when to look.
     source_ids: frozenset[int]
     periods: tuple[Period, ...]
-    kind: str  # price, date, number, yes-no, name, or "" for anything else
+    kind: str  # A key of _KINDS, or "".
 
     @cached_property
     def terms(self) -> list[str]:
@@ -112,7 +116,11 @@ def reply_language(text: str) -> str:
 
 def understand(text: str, sources: Iterable[SourceState], now: datetime) -> Question:
     text = checked_question(text)
-    mentions = find_mentions(text, sources)
+    # "What did Google announce?" is about Google, even where a feed has that name.
+    is_attributed = bool(
+        _ATTRIBUTION.search(text) or _NEWS.search(fold(text)) or re.search(r"\b(?:from|by|think)\b|怎么看", text)
+    )
+    mentions = [m._replace(is_only_a_source=m.is_only_a_source and is_attributed) for m in find_mentions(text, sources)]
     periods = [p for p in find_periods(text, now) if not any(m.start < p.end and p.start < m.end for m in mentions)]
     reader = _Reader(text, mentions, periods)
     whole = reader.part(0, len(text))

@@ -43,6 +43,8 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
     return {
         "bias": 1,
         "coverage": wanted.coverage(fullest),
+        # For a why or how, a passage on the very subject is worth reading. For a figure or name, it is a near miss.
+        "open": (wanted.part.kind == "open") * wanted.coverage(fullest),
         "complete": wanted.coverage(fullest) > 0.99,
         "sentence": max(quote.signals["with_title"] for quote in quotes),
         "whole_sentence": any(quote.signals["with_title"] > 0.99 for quote in quotes),

@@ -17,6 +17,7 @@ _DATE = re.compile(
 _MONEY = re.compile(
     r"[$€£¥元块价费]|\b(?:cost|pric|pay|paid|fee|worth|dollar|euro|pound|yuan|cent|bill|sell|sold)", re.I
 )
+_DEFINES = re.compile(r"([^,，。]{1,40}?)(?: (?:is|are) (?:an?|the|\w+s)\b| refers to| means|是|指的是)")
 _NUMBER = re.compile(
     r"(?<![\d.,])(?!\d{4} ?年)\d+(?:[.,]\d+)*(?![\d.,]* ?[月日])"
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)"
@@ -102,7 +103,10 @@ class Wanted:
         return {term for term in self.rarity if term[0].isdigit()}
 
     def has_kind(self, sentence: str) -> bool:
-        """Whether the sentence holds a date, number or name, whichever is asked for, that the question does not."""
+        """Whether the sentence holds the kind of thing that is asked for, and which the question does not."""
+        if self.part.kind == "definition":
+            subject = _DEFINES.match(sentence)
+            return bool(subject and self.coverage(self.found_in(subject[1], terms(subject[1]))) > 0.99)
         if self.part.kind == "name":
             return any(name not in self.part.text for name in names(sentence)) or language_of(sentence) != "en"
         if self.part.kind == "price" and not _MONEY.search(sentence):

@@ -11,6 +11,7 @@ _CRUMB = re.compile(
     r"^(?:#|```|\W*(?:read more|more:|related\b|see also|watch:|also read|click|subscribe|sign up"
     r"|follow us|share (?:this|on)|advertisement|copyright|©|skip to|submitted by"
     r"|photo:|image:|contributing:|the post .* appeared first))"
+    r"|subscribe to our|stay tuned"
     r"|all rights reserved|hide caption|getty images|(?:we use|accept) cookies| [>»›] .* [>»›] "
     r"|点击|扫码|扫描二维码|关注我们|责任编辑|版权所有|阅读全文|上一篇|下一篇|转载请",
     re.IGNORECASE,

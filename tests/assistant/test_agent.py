@@ -311,3 +311,24 @@ def test_an_earlier_answer_is_context_and_never_evidence(samples, model):
     answer = samples.ask(QUESTION, "Who discovered Comet Pellucid?", **model.script(GOOD))
     assert f"A: {TRUE}" in model.requests[-1]["messages"][1]["content"]
     assert answer.unverified[0].text == TRUE
+
+
+def test_the_markers_carry_no_facts_past_the_check(ask):
+    answer = ask(
+        says("BACKGROUND: The Quillhaven tram opens on 4 May 2026.\nNEXT: It runs from 7:00 to 23:00."), max_rounds=1
+    )
+    assert (answer.claims[0].checked, answer.background, answer.next_step, len(answer.unverified)) == (
+        "supported",
+        [],
+        None,
+        1,
+    )
+
+
+def test_a_general_concept_is_explained_apart_from_the_feeds(ask):
+    answer = ask(says("BACKGROUND: Photosynthesis turns light into sugar."), question="What is photosynthesis?")
+    assert (answer.status, answer.claims, answer.background) == (
+        "no_answer",
+        [],
+        ["Photosynthesis turns light into sugar."],
+    )

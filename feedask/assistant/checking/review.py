@@ -45,14 +45,27 @@ class Review:
             if statement.role == "inference":
                 self._infer(statement)
             elif statement.role == "background" and aside:
-                answer.background.append(aside)
+                self._explain(statement, aside)
             elif statement.role == "next" and aside:
-                answer.next_step = aside
+                self._advise(statement, aside)
             elif statement.role in ("missing", "ask"):
                 self._stop_short(statement.role, aside, is_conclusion=statement is statements[0] or not answer.claims)
-        if answer.status == "answered" and answer.background and not answer.claims and not answer.unverified:
-            answer.status, answer.answer = "no_answer", say(self._language, "no_answer")
         return answer
+
+    def _explain(self, statement: Statement, aside: str) -> None:
+        """Small models put what the feeds do say under this marker too."""
+        if self._repair(statement, []) and self.answer.status in ("answered", "partial"):
+            self._claim(statement, "\n\n")
+        else:
+            self.answer.background.append(aside)
+
+    def _advise(self, statement: Statement, aside: str) -> None:
+        """Advice is shown unchecked, so it may bring no figure of its own."""
+        known = " ".join([self._question.text, *(passage.text for passage in self._ledger.passages.values())])
+        if fault := rules.missing_figure(figures(statement.text), rules.figure_keys(figures(known))):
+            self._reject(statement, fault)
+        else:
+            self.answer.next_step = aside
 
     def _stop_short(self, role: str, text: str, is_conclusion: bool) -> None:
         answer, missing = self.answer, say(self._language, "missing", what=text)

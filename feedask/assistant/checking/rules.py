@@ -44,6 +44,14 @@ _OPPOSITES = [
 ]
 
 
+_CURRENCIES = (
+    r"\$|dollar|usd|美[元金]|[港加澳]元",
+    r"€|\beuros?\b|欧元",
+    r"£|\bpounds?\b|英镑",
+    r"¥|yuan|rmb|\byen\b|人民币|日元|(?<![美欧港加澳])元",
+)
+
+
 class Fault(NamedTuple):
     kind: str  # A key of the phrases.
     what: str = ""
@@ -64,6 +72,14 @@ def defang(text: str) -> str:
 def missing_link(claim: str, source: str) -> Fault | None:
     known = source.lower()
     return next((Fault("link") for link in LINK.findall(claim) if link.lower() not in known), None)
+
+
+def other_currency(claim: str, source: str) -> Fault | None:
+    for currency in _CURRENCIES:
+        named = re.search(rf"(?:\d|illion|[万亿]) ?(?:{currency})|(?:{currency})\d", fold(claim))
+        if named and not re.search(currency, fold(source)):
+            return Fault("currency")
+    return None
 
 
 def missing_quotation(claim: str, source: str) -> Fault | None:

@@ -91,6 +91,10 @@ class Check:
             )
             self.lines += [_Line(n, each.title, frozenset(terms(each.title)), None)] * bool(each.title)
         self.context = set(terms(" ".join(f"{each.title} {each.about}" for each in cited)))
+        # A figure that the source has is covered, however it is spelled there.
+        self.keys = rules.figure_keys(figures(self.source)) if self.figures else set()
+        self.spelled = {term for figure in self.figures if figure.key in self.keys for term in terms(figure.written)}
+        self.context |= self.spelled
         self.known = self.context.union(*(line.terms for line in self.lines))
         self.is_chinese = sum(map(is_cjk, self.terms)) > len(self.terms) / 4
         self.model = "claim.zh" if self.is_chinese else "claim.en"
@@ -117,8 +121,11 @@ class Check:
         return self.ranked[:4]
 
     def missing_fact(self) -> Fault | None:
-        keys = rules.figure_keys(figures(self.source)) if self.figures else set()
-        fault = rules.missing_link(self.claim, self.source) or rules.missing_figure(self.figures, keys)
+        fault = (
+            rules.other_currency(self.words, self.source)
+            or rules.missing_link(self.claim, self.source)
+            or rules.missing_figure(self.figures, self.keys)
+        )
         if fault or (self.is_translation and not self.is_chinese):  # A Chinese source has no name in Latin letters.
             return fault
         absent = rules.missing_names(self.words, self.known, self.source)
@@ -139,7 +146,7 @@ class Check:
 
     def contradiction(self) -> Fault | None:
         known = self.known | set(terms(self.question))
-        is_invented = has_invention(self.words, known, self.closest[0].terms, 2 if self.is_chinese else 1)
+        is_invented = has_invention(self.words, known, self.closest[0].terms | self.spelled, self.is_chinese)
         nearby = figures(self.closest[0].text)
         elsewhere = (
             [figure for line in self.closest[1:] for figure in figures(line.text) if figure in self.figures]
