@@ -11,7 +11,7 @@ from feedask.app.status import source_health
 from feedask.assistant.tools import describe
 from feedask.errors import FeedaskError, UsageError, suggestion
 from feedask.ingest.entries import Feed
-from feedask.ingest.links import link_identity, without_secrets
+from feedask.ingest.links import without_secrets
 from feedask.ingest.opml import read_opml, write_opml
 from feedask.ingest.source_edits import add_sources, remove_source
 from feedask.ingest.sources import Source, feed_address, load_sources
@@ -62,7 +62,7 @@ def drop_source(home: Home, wanted: str, *, delete_articles: bool) -> tuple[str,
     listed, known = load_sources(home.sources_file), source_health(home)
     keys = {
         wanted,
-        *(s.key for s in listed if wanted == s.path or (s.url and link_identity(s.url) == link_identity(wanted))),
+        *(s.key for s in listed if wanted == s.path or (s.url and wanted.rstrip("/") == s.url.rstrip("/"))),
     }
     matches = [each for each in known if each.key in keys or each.name == wanted]
     matches = matches or [each for each in known if squash(each.name) == squash(wanted) != ""]

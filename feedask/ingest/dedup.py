@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from urllib.parse import urlsplit
 
 from feedask.ingest.entries import Entry
 from feedask.store.records import Sighting
@@ -9,6 +10,7 @@ from feedask.text.terms import squash, terms
 
 TELLING_LENGTH = 80  # Shorter texts are equal by chance: "Comments", "No description".
 SIMILAR = 0.6
+SYNDICATION_SECONDS = 14 * 86_400
 MAX_RIVALS = 20  # How many of the latest entries with the same link or GUID are compared by text.
 TextOf = Callable[[int], str]
 
@@ -56,7 +58,7 @@ class Matcher:
         for old in self._sharing(entry, (2, 1)):
             if old.source_id in source_ids and old.article_id not in taken:
                 same_link = old.link is not None and old.link == entry.keys[1]
-                if old.content == entry.keys[2] and (same_link or len(entry.text) >= TELLING_LENGTH):
+                if old.content == entry.keys[2] and (same_link or _could_be_a_copy(entry, old)):
                     return old
                 if same_link and self._is_excerpt(entry, old):
                     return old
@@ -79,15 +81,19 @@ class Matcher:
         same_guid = guid is not None and guid == old.guid and self._uses[0, guid] == 1
         same_link = link is not None and link == old.link and self._uses[1, link] == 1
         same_title = bool(entry.title) and entry.title == old.title
-        redated = _is_redated(entry, old)
+        redated, same_date = (
+            _is_redated(entry, old),
+            entry.published_at is not None and entry.published_at == old.published_at,
+        )
         if same_guid and link == old.link:
-            return not redated or same_title or self._is_similar(entry, old)
+            is_permalink = bool(link and urlsplit(entry.url)[2:] not in (("", "", ""), ("/", "", "")))
+            return same_title or same_date or (is_permalink and not redated) or self._is_similar(entry, old)
         if same_guid:
-            return same_title and (not redated or self._is_similar(entry, old))
+            return (same_title and not redated) or ((same_title or same_date) and self._is_similar(entry, old))
         if redated:
             return False
         if same_link:
-            return same_title or self._is_similar(entry, old)
+            return (same_title and (same_date or guid == old.guid)) or self._is_similar(entry, old)
         return same_title and link == old.link and (guid == old.guid or self._is_similar(entry, old))
 
     def _is_similar(self, entry: Entry, old: Sighting) -> bool:
@@ -108,6 +114,11 @@ def _is_redated(entry: Entry, old: Sighting) -> bool:
     return None not in (entry.published_at, old.published_at) and entry.published_at != old.published_at
 
 
+def _could_be_a_copy(entry: Entry, old: Sighting) -> bool:
+    apart = abs(entry.published_at - old.published_at) if entry.published_at and old.published_at else 0
+    return len(entry.text) >= TELLING_LENGTH and apart <= SYNDICATION_SECONDS
+
+
 def _is_identical(entry: Entry, old: Sighting) -> bool:
     return entry.keys[:2] == (old.guid, old.link)
 
@@ -115,4 +126,4 @@ def _is_identical(entry: Entry, old: Sighting) -> bool:
 def _has_moved(entry: Entry, old: Sighting) -> bool:
     guid, link, _ = entry.keys
     is_anchored = (guid is not None and guid == old.guid) or (link is not None and link == old.link)
-    return is_anchored or len(entry.text) >= TELLING_LENGTH or not _is_redated(entry, old)
+    return is_anchored or not _is_redated(entry, old)

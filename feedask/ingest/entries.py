@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 from feedask.ingest.links import link_identity
@@ -12,10 +13,15 @@ from feedask.text.plain import shorten
 MAX_ARTICLE_LENGTH = 10_000_000
 MAX_TITLE_LENGTH = 500
 SUMMARY_BYTES = 400
+FUTURE_SECONDS = 86_400  # A wrong zone can put a true date this far ahead.
 
 
 def fingerprint(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
+
+
+def publish_time(moment: datetime | None, now: int) -> int | None:
+    return int(moment.timestamp()) if moment and moment.timestamp() <= now + FUTURE_SECONDS else None
 
 
 def summarize(text: str) -> str:

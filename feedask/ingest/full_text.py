@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from anyio.from_thread import BlockingPortal
@@ -18,7 +18,9 @@ from feedask.ingest.links import host_of
 from feedask.ingest.polling import request_for
 from feedask.ingest.sources import Source
 from feedask.store.articles import Body
+from feedask.store.records import WantedPage
 from feedask.store.writer import Writer
+from feedask.text.passages import without_headings
 from feedask.text.plain import decode
 from feedask.text.terms import terms
 
@@ -47,11 +49,11 @@ def fetch_pages(
     wanted = writer.articles.wanting_pages(always, auto, now, MAX_TRIES, PAGES_PER_RUN)
     deadline = time.monotonic() + seconds
     reader, waiting = _PageReader(fetcher), iter(wanted)
-    running: dict[Future[str], Any] = {}
+    running: dict[Future[str], WantedPage] = {}
     stored = finished = 0
     while (left := deadline - time.monotonic()) > 0:
         for row in islice(waiting, IN_FLIGHT - len(running)):
-            running[portal.start_task_soon(reader.read, sources[row[1]], row[2])] = row
+            running[portal.start_task_soon(reader.read, sources[row.source_id], row.url)] = row
         if not running:
             break
         for future in wait(running, left, FIRST_COMPLETED).done:
@@ -62,13 +64,13 @@ def fetch_pages(
     return stored
 
 
-def _store(writer: Writer, row: Any, outcome: Future[str], now: int) -> bool:
-    article_id, source_id, _, title, tries = row
+def _store(writer: Writer, row: WantedPage, outcome: Future[str], now: int) -> bool:
+    article_id, source_id, _, title, summary, tries, is_stale = row
     error = outcome.exception()
     if isinstance(error, HostRestingError):
         return False
     with writer.transaction():
-        if not error and is_better(outcome.result(), title, writer.view().text_of(article_id)):
+        if not error and is_better(outcome.result(), title, summary if is_stale else writer.view().text_of(article_id)):
             writer.articles.update(article_id, {"teaser": False, "from_page": True}, Body.of(title, outcome.result()))
             return True
         may_pass = isinstance(error, FetchError) and (error.http_status or 500) in (408, 429, *range(500, 600))
@@ -80,6 +82,7 @@ def _store(writer: Writer, row: Any, outcome: Future[str], now: int) -> bool:
 
 
 def is_better(page: str, title: str, stored: str) -> bool:
+    page = without_headings(page).removeprefix(f"{title} ")  # A paywall has the headline too.
     on_page = set(terms(page))
     expected = [set(terms(text)) for text in (title, stored) if text.strip()]
     is_on_topic = any(len(each & on_page) >= ON_TOPIC * len(each) for each in expected) or not expected

@@ -52,12 +52,17 @@ _TAG = re.compile(r"<(/?[a-zA-Z][\w:-]*)")
 
 def html_to_text(markup: str) -> str:
     if not _TAG.search(markup) and "<!--" not in markup:
-        return tidy(html.unescape(markup))
+        return tidy(unescape(markup))
     if markup.count("<") > MAX_NESTING and _nesting(markup) > MAX_NESTING:
         raise FeedaskError(f"its HTML is nested deeper than the limit of {MAX_NESTING}")
     body = LexborHTMLParser(markup).body
     # Kept spaces travel as \x00, which the parser never lets through, so that tidying leaves them alone.
     return printable(_tidy_spaces(_inner(body, 0)).replace("\x00", " ")) if body else ""
+
+
+def unescape(text: str) -> str:
+    """Whole references only: the "&reg" of "&region=" is none."""
+    return re.sub(r"&#?\w{1,32};", lambda reference: html.unescape(reference[0]), text)
 
 
 def tidy(text: str) -> str:
@@ -100,6 +105,9 @@ def _render(node: LexborNode, depth: int) -> str:
     if tag in _HEADINGS:
         words = " ".join(_inner(node, depth).split())
         return f"\n\n{_HEADINGS[tag]} {words}\n\n" if words else ""
+    if tag in ("sup", "del", "s", "strike"):  # Unmarked, 10<sup>6</sup> would be 106, and a struck price would stand.
+        words = _inner(node, depth).strip()
+        return f" ~~{words}~~ " * bool(words) if tag != "sup" else "^" * (words.lstrip("-−").isdecimal()) + words
     if tag == "pre":
         return _code(node)
     if tag in ("ul", "ol"):
@@ -118,8 +126,8 @@ def _code(node: LexborNode) -> str:
 
 def _list(node: LexborNode, depth: int) -> str:
     items = [_render(child, depth + 1) for child in node.iter(include_text=True)]
-    lines = []
-    for number, item in enumerate(filter(str.strip, items), 1):
+    lines, start = [], node.attributes.get("start") or ""
+    for number, item in enumerate(filter(str.strip, items), int(start[:9]) if start.isdecimal() else 1):
         first, *rest = (line.strip() for line in item.split("\n") if line.strip())
         lines += [f"{number}. {first}" if node.tag == "ol" else f"- {first}", *(f"\x00\x00{line}" for line in rest)]
     return "\n\n" + "\n".join(lines) + "\n\n"

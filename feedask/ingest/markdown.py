@@ -10,15 +10,15 @@ import yaml
 from markdown_it import MarkdownIt
 
 from feedask.errors import FeedaskError
-from feedask.ingest.entries import MAX_ARTICLE_LENGTH, MAX_TITLE_LENGTH, Entry, Feed, summarize
+from feedask.ingest.entries import MAX_ARTICLE_LENGTH, MAX_TITLE_LENGTH, Entry, Feed, publish_time, summarize
 from feedask.ingest.html_text import html_to_text
 from feedask.ingest.links import article_link
 from feedask.text.dates import is_ambiguous, parse_date
 from feedask.text.plain import decode, one_line, printable, shorten
 from feedask.text.terms import language_of
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
-_FIELD = re.compile(r"^(\w+)[ \t]*[:：][ \t]*(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n(.*?\n)??(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_FIELD = re.compile(r"^(\w+)[ \t]*[:：=][ \t]*(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 
 
 def read_files(folder: Path) -> tuple[dict[str, bytes], str]:
@@ -40,7 +40,7 @@ def read_files(folder: Path) -> tuple[dict[str, bytes], str]:
     return files, digest.hexdigest()
 
 
-def parse_folder(folder: Path, files: dict[str, bytes], zone: tzinfo | None) -> Feed:
+def parse_folder(folder: Path, files: dict[str, bytes], zone: tzinfo | None, now: int) -> Feed:
     feed = Feed(folder.name, "en", [], len(files))
     renderer = MarkdownIt("js-default", {"html": False})
     for name, body in files.items():
@@ -55,7 +55,7 @@ def parse_folder(folder: Path, files: dict[str, bytes], zone: tzinfo | None) -> 
             feed.refused.append(f"{name}: the date '{written}' {cause}, so the note is undated; write it as 2024-03-05")
         link = fields.get("link") or fields.get("url") or fields.get("source") or ""
         url = article_link(link, "", []) or (folder / name).as_uri()
-        published = int(moment.timestamp()) if moment else None
+        published = publish_time(moment, now)
         feed.entries.append(Entry(name, url, title, fields.get("author", ""), summarize(text), text, published))
     feed.language = language_of(" ".join(entry.summary[:30] for entry in feed.entries))
     return feed
@@ -70,7 +70,7 @@ def _split(text: str) -> tuple[dict[str, str], str]:
 
 def _value(written: str) -> str:
     try:
-        value = yaml.load(written[:2000], yaml.BaseLoader)
+        value = yaml.load(written[:2000], yaml.BaseLoader) if written.startswith(tuple("\"'>|")) else None
     except (yaml.YAMLError, RecursionError):
         value = None
     return one_line(value if isinstance(value, str) else written)

@@ -39,6 +39,7 @@ def describe_markup(text: str, url: str) -> NotAFeedError:
     page = LexborHTMLParser(text[:PAGE_HEAD_LENGTH])
     heading = next((node.text() for node in page.css("title, h1, body") if node.text().strip()), "")
     links = [node.attributes for node in page.css("link[rel~=alternate i][href]")]
+    links.sort(key=lambda link: bool(re.search("comment|评论", f"{link.get('title')} {link['href']}", re.IGNORECASE)))
     feeds = [
         link["href"] or ""
         for link in links

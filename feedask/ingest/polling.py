@@ -9,7 +9,7 @@ from typing import Any
 from feedask.errors import FeedaskError
 from feedask.ingest.entries import Feed
 from feedask.ingest.http import Fetcher, Request
-from feedask.ingest.sources import Source, expand
+from feedask.ingest.sources import Source, expand, variables_in
 from feedask.ingest.workers import Workers
 from feedask.store.records import SourceState
 
@@ -21,6 +21,7 @@ class Poll:
     feed: Feed | None = None
     state: dict[str, Any] = field(default_factory=dict)
     is_folder: bool = False
+    is_rezoned: bool = False
 
 
 def request_for(source: Source, url: str | None = None, **more: Any) -> Request:
@@ -41,17 +42,18 @@ class Poller:
         path = self._home / Path(source.path).expanduser()
         try:
             if path.is_dir():
-                return await asyncio.to_thread(_poll_folder, path, source, state)
+                return await asyncio.to_thread(_poll_folder, path, source, state, self._now)
             if path.stat().st_size > self._max_mb * 2**20:
                 raise FeedaskError(f"{path} is larger than the limit of {self._max_mb:g} MB (the max_feed_mb setting)")
             body = path.read_bytes()
         except OSError as error:
             raise FeedaskError(f"cannot read {error.filename}: {error.strerror}") from error
-        return await self._parse_if_changed(body, state, known, zone=source.timezone)
+        return await self._parse_if_changed(body, source, state, known)
 
     async def _poll_address(self, source: Source, state: SourceState, known: set[int]) -> Poll:
+        is_settled = not self._force and not _is_rezoned(source, state)
         stored = {"if-none-match": state.etag, "if-modified-since": state.last_modified}
-        validators = {name: value for name, value in stored.items() if value and not self._force}
+        validators = {name: value for name, value in stored.items() if value and value.isascii() and is_settled}
         reply = await self._fetcher.get(
             request_for(source, None if self._force else state.moved_to, validators=validators)
         )
@@ -60,23 +62,31 @@ class Poller:
             return Poll(state={name: value for name, value in sent.items() if value})
         content_type = reply.headers.get("content-type")
         poll = await self._parse_if_changed(
-            reply.body, state, known, url=reply.url, content_type=content_type, zone=source.timezone
+            reply.body, source, state, known, url=reply.url, content_type=content_type, secrets=variables_in(source.url)
         )
         poll.state |= sent | {"moved_to": reply.moved_to or (None if self._force else state.moved_to)}
         return poll
 
-    async def _parse_if_changed(self, body: bytes, state: SourceState, known: set[int], **origin: Any) -> Poll:
-        body_hash = hashlib.sha256(body).hexdigest()
+    async def _parse_if_changed(
+        self, body: bytes, source: Source, state: SourceState, known: set[int], **origin: Any
+    ) -> Poll:
+        body_hash = f"{source.timezone} {hashlib.sha256(body).hexdigest()}"
         if body_hash == state.body_hash:
             return Poll()
-        feed = await self.workers.parse(body, origin | {"now": self._now}, known)
-        return Poll(feed, {"body_hash": body_hash})
+        feed = await self.workers.parse(body, origin | {"now": self._now, "zone": source.timezone}, known)
+        return Poll(feed, {"body_hash": body_hash}, is_rezoned=_is_rezoned(source, state))
 
 
-def _poll_folder(path: Path, source: Source, state: SourceState) -> Poll:
+def _is_rezoned(source: Source, state: SourceState) -> bool:
+    """Whether its `timezone` has changed since it was parsed, so that its dates must be read again."""
+    return bool(state.body_hash and not state.body_hash.startswith(f"{source.timezone} "))
+
+
+def _poll_folder(path: Path, source: Source, state: SourceState, now: int) -> Poll:
     from feedask.ingest.markdown import parse_folder, read_files
 
-    files, body_hash = read_files(path)
+    files, digest = read_files(path)
+    body_hash = f"{source.timezone} {digest}"
     if body_hash == state.body_hash:
         return Poll()
-    return Poll(parse_folder(path, files, source.timezone), {"body_hash": body_hash}, is_folder=True)
+    return Poll(parse_folder(path, files, source.timezone, now), {"body_hash": body_hash}, is_folder=True)

@@ -143,7 +143,7 @@ class Ingest:
             failures=state.failures + 1,
             gone=status == 410,
             retry_at=retry_at if source.url else None,
-            moved_to=None,  # The configured address may know better by now.
+            moved_to=state.moved_to if state.failures < 3 else None,  # By then the configured address may know better.
         )
         return SourceResult(state.name, "error", error=cause)
 
@@ -159,7 +159,7 @@ class Ingest:
         if feed := poll.feed:
             name = display_name(source, feed.title)
             self._writer.update_source(state.id, name=name, title=feed.title, language=feed.language)
-            saver = Saver(self._writer, state.id, self._now)
+            saver = Saver(self._writer, state.id, self._now, poll.is_rezoned)
             counts = saver.save_folder(feed.entries) if poll.is_folder else saver.save_feed(feed.entries)
             self._counts += counts
             result = SourceResult(name, "ok", feed.held, counts["new"], warnings=feed.refused)

@@ -5,17 +5,18 @@ from typing import Any
 
 from feedask.ingest.dedup import Matcher, without_repeats
 from feedask.ingest.entries import Entry
+from feedask.store.articles import PAGE_IS_STALE, Body
 from feedask.store.records import Sighting
 from feedask.store.writer import Writer
 
 
 class Saver:
-    def __init__(self, writer: Writer, source_id: int, now: int) -> None:
+    def __init__(self, writer: Writer, source_id: int, now: int, is_rezoned: bool) -> None:
         self._writer = writer
         self._articles = writer.articles
         self._library = writer.view()
         self._source_id = source_id
-        self._now = now
+        self._now, self._is_rezoned = now, is_rezoned
         self._counts: Counter[str] = Counter()
         self.found_news = False  # Whether the source brought anything that it had not brought before.
 
@@ -48,9 +49,11 @@ class Saver:
 
     def save_folder(self, entries: list[Entry]) -> Counter[str]:
         """A note is its path, and goes when its file does. Its keys match no feed's entry, so none merges into it."""
-        stored = {old.guid: old for old in self._articles.sightings_of(self._source_id)}
         for entry in entries:
             entry.keys = (entry.keys[0], None, ~entry.keys[2])
+        self._adopt_predecessor(self._articles.sightings(self._source_id, [e.keys for e in entries]), len(entries))
+        stored = {old.guid: old for old in self._articles.sightings_of(self._source_id)}
+        for entry in entries:
             if not (old := stored.pop(entry.keys[0], None)):
                 self._add(entry)
             elif (old.content, old.url, old.published_at) != (entry.keys[2], entry.url, entry.published_at):
@@ -88,17 +91,21 @@ class Saver:
             self._edit(entry, old, is_owner)
         elif is_owner and entry.url and entry.keys[1] != old.link:
             self._articles.update(old.article_id, {"url": entry.url})
-        if old.published_at is None and entry.published_at is not None:
+        if entry.published_at is not None and (old.published_at is None or (self._is_rezoned and is_owner)):
             self._articles.update(old.article_id, {"published_at": entry.published_at})
 
     def _edit(self, entry: Entry, old: Sighting, is_owner: bool) -> None:
         stored = self._library.text_of(old.article_id)
-        is_worse = len(entry.text) < len(stored) and (
-            old.from_page or (entry.teaser and len(entry.text) < len(stored) / 2)
+        is_cut = len(entry.text) < len(stored) / 2 or (
+            len(entry.text) < len(stored) - 40 and stored.startswith(entry.text[:-30])
         )
+        is_worse = (old.from_page and len(entry.text) < len(stored)) or (entry.teaser and is_cut)
         if is_worse and is_owner:
-            retitled = Entry(entry.guid, entry.url, entry.title, entry.author, entry.summary, stored, None)
-            self._articles.update(old.article_id, {"title": entry.title, "summary": entry.summary}, retitled.body)
+            # The page has probably been edited too.
+            again = {"from_page": PAGE_IS_STALE, "page_tries": 0, "page_retry_at": 0} if old.from_page else {}
+            self._articles.update(
+                old.article_id, {"title": entry.title, "summary": entry.summary} | again, Body.of(entry.title, stored)
+            )
         elif is_owner or (not is_worse and len(entry.text) >= len(stored) * 0.9):
             self._replace(entry, old)
 

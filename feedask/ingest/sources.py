@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import yaml
 
 from feedask.errors import FeedaskError, UsageError, suggestion
-from feedask.ingest.links import host_of
+from feedask.ingest.links import MIN_SECRET_LENGTH, host_of
 from feedask.settings import find_zone
 from feedask.text.plain import is_web_link, one_line, read_user_file
 
@@ -40,7 +40,7 @@ class Source:
     @property
     def place(self) -> str:
         """Where it is, as far as that may be shown: any part of an address after the host can be a token."""
-        return host_of(self.url) if self.url else self.path
+        return (host_of(self.url) or self.url.partition("/")[0]) if self.url else self.path
 
 
 def expand(value: str) -> str:
@@ -50,12 +50,20 @@ def expand(value: str) -> str:
     return _VARIABLE.sub(lambda variable: os.environ[variable[1]], value)
 
 
+def variables_in(url: str) -> tuple[str, ...]:
+    """The values that an address takes from the environment after its host. They are there to be kept secret."""
+    values = (
+        os.environ.get(name, "") for name in _VARIABLE.findall("".join(urlsplit(url)[2:]) if is_web_link(url) else "")
+    )
+    return tuple(value for value in values if len(value) >= MIN_SECRET_LENGTH)
+
+
 def feed_address(typed: str) -> str:
     """An address as people paste it, made whole. Raises ValueError if it is none."""
     url = re.sub(r"^feed:(//)?", "", typed.strip())
     if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", url):
         url = f"https://{url}"
-    if not is_web_link(url) or not urlsplit(url).hostname:
+    if not _VARIABLE.match(url) and not (is_web_link(url) and urlsplit(url).hostname):
         raise ValueError(typed)
     return url
 

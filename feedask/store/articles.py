@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from feedask.store.library import IN_LIST
-from feedask.store.records import Sighting
+from feedask.store.records import Sighting, WantedPage
 from feedask.text.passages import Cut, cut_passages, index_rows
 from feedask.text.sketch import are_near_identical, bands, sketch
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
+
+PAGE_IS_STALE = 2  # In from_page: the text is the page's, and the entry has been edited since.
 
 
 class Body(NamedTuple):
@@ -126,10 +128,13 @@ class ArticleWriter:
 
     def wanting_pages(
         self, always: list[int], for_teasers: list[int], now: int, max_tries: int, limit: int
-    ) -> list[Any]:
-        """Id, source id, link, title and tries so far of the articles whose page is to be fetched, newest first."""
-        sql = f"""SELECT id, source_id, url, title, page_tries FROM articles
-            WHERE ((source_id {IN_LIST} AND teaser IN (0, 1) AND from_page = 0) OR (source_id {IN_LIST} AND teaser = 1))
-            AND page_tries < ? AND page_retry_at <= ? AND url LIKE 'http%'
+    ) -> list[WantedPage]:
+        """The articles whose page is to be fetched, newest first, given the ids of the sources in each mode."""
+        sql = f"""SELECT id, source_id, url, title, summary, page_tries, from_page FROM articles WHERE (
+            (source_id {IN_LIST} AND teaser IN (0, 1) AND from_page IN (0, {PAGE_IS_STALE}))
+            OR (source_id {IN_LIST} AND teaser = 1)
+            OR (source_id {IN_LIST} AND teaser = 0 AND from_page = {PAGE_IS_STALE})
+            ) AND page_tries < ? AND page_retry_at <= ? AND url LIKE 'http%'
             ORDER BY coalesce(published_at, fetched_at) DESC LIMIT ?"""
-        return self._execute(sql, (str(always), str(for_teasers), max_tries, now, limit)).fetchall()
+        values = (str(always), str(for_teasers), str(for_teasers), max_tries, now, limit)
+        return list(map(WantedPage._make, self._execute(sql, values)))

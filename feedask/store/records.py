@@ -77,3 +77,13 @@ class Sighting(NamedTuple):
     published_at: int | None
     owner_id: int
     from_page: bool
+
+
+class WantedPage(NamedTuple):
+    article_id: int
+    source_id: int
+    url: str
+    title: str
+    summary: str
+    tries: int
+    is_stale: bool

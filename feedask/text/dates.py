@@ -25,8 +25,13 @@ def parse_date(text: str, zone: tzinfo | None = None, *, chinese: bool = False) 
     with suppress(ValueError, OverflowError, KeyError, OSError):
         if named := _ZONE_NAME.search(text):
             zone, text = ZoneInfo(named[0]), text[: named.start()]
-        if datetime(2020, 1, 1, tzinfo=zone).tzname() == "CST":  # China or the central US: the source's zone decides.
-            text = text.removesuffix(" CST")
+        # CST is China or the central US, and IST India, Ireland or Israel: the source's zone decides.
+        if (name := text[-3:]) in ("CST", "IST") and name in (
+            datetime(2020, month, 1, tzinfo=zone).tzname() for month in (1, 7)
+        ):
+            text = text[:-3].rstrip()
+        elif name == "IST":
+            return None
         moment = _read(text, zone)
         if moment and moment.year >= FIRST_HONEST_YEAR:
             return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
@@ -42,6 +47,8 @@ def seconds_to_wait(retry_after: str, now: float) -> float | None:
 
 def is_ambiguous(text: str) -> bool:
     """01/02/2024 is January in some countries and February in others. With dots, the day always comes first."""
+    if re.match(r"\d\d([./-])\d\d?\1\d\d?(?!\d)", text):  # Any of the three may be the year.
+        return True
     found = _YEAR_LAST.search(text)
     return bool(
         found and found[2] != "." and int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12

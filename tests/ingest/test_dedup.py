@@ -132,3 +132,31 @@ def test_a_new_name_or_address_loses_and_duplicates_nothing(shelf, source):
     (shelf.path / "moved").write_bytes((shelf.path / "a.xml").read_bytes())
     assert shelf.list(source).ingest().new == 0
     assert [list(article.sources.values()) for article in shelf.articles()] == [[source["name"]]] * 2
+
+
+@pytest.mark.parametrize(
+    ("one", "two"),
+    [
+        (
+            ("Quake hits port", "Walls fell.", "https://a.example/", "1"),
+            ("Bakery wins", "Rye won.", "https://a.example/", "1"),
+        ),
+        (("Alert", "Trains are late.", LINK, "inc-1"), ("Alert", "Lifts are shut.", LINK, "inc-2")),
+        (("Bulletin", STORY, LINK, "1", DATE), ("Bulletin", STORY, LINK + "2", "2", LATER)),
+    ],
+    ids=["reused guid and home page", "shared link and title", "boilerplate"],
+)
+def test_a_new_entry_never_overwrites_one_that_has_left(shelf, one, two):
+    shelf.put(a=[item(*one)])
+    assert shelf.put(a=[item(*two)]).new == 1
+
+
+def test_a_new_title_and_slug_are_an_edit(shelf):
+    shelf.put(a=[item("Old", STORY, LINK, "g", DATE)])
+    assert shelf.put(a=[item("New", STORY + " More.", LINK + "-new", "g", DATE)]).updated == 1
+
+
+def test_a_feed_that_starts_cutting_its_posts_loses_no_text(shelf):
+    shelf.put(a=[item("Breakwater", STORY * 2, LINK, "g")])
+    shelf.put(a=[item("Breakwater", (STORY * 2)[:-100] + " […]", LINK, "g")])
+    assert shelf.texts() == [STORY * 2]

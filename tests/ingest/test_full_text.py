@@ -31,12 +31,13 @@ def run(shelf, server):
     return ingest
 
 
-def test_a_teaser_gets_its_page_once_and_keeps_it_through_edits(run, shelf, server):
-    assert run("/a").pages == 1
+def test_a_teaser_gets_its_page_once_and_again_when_it_is_edited(run, shelf, server):
+    assert [run("/a").pages, run("/a").pages] == [1, 0]
+    server.routes["/a"] = (200, HTML, PAGE[2].replace(b"holts", b"dens"))
     run("/a", text="Otters have returned…")
-    assert "survey 7" in shelf.search("holts")[0]["text"]
+    assert "survey 7" in shelf.search("dens")[0]["text"]
     assert "Home" not in shelf.texts()[0]
-    assert (shelf.articles()[0].teaser, server.paths().count("/a")) == (False, 1)
+    assert (shelf.articles()[0].teaser, server.paths().count("/a")) == (False, 2)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,12 @@ def test_an_unreachable_robots_txt_allows_nothing_until_it_is_back(run, server):
     ("reply", "cause"),
     [
         (
-            (200, HTML, b"<html><body><p>" + b"We value your privacy and need your consent for cookies. " * 20),
+            (
+                200,
+                HTML,
+                b"<html><body><h1>Otters return</h1><p>"
+                + b"We value your privacy and need your consent for cookies. " * 20,
+            ),
             "no fuller text",
         ),
         ((403, {}, b""), "HTTP 403"),

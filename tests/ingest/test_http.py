@@ -253,3 +253,23 @@ def test_behind_a_proxy_the_address_is_judged_by_its_own_host():
     assert follow_link({}, proxy="http://127.0.0.1:1")[1] is None
     assert follow_link({}, "http://localhost/", proxy="http://127.0.0.1:1")[0] == []
     assert not any(map(looks_public, ["0x7f.1", "2130706433", "nas", "printer.local", "10.1.1.1", "LOCALHOST."]))
+
+
+def test_a_validator_that_is_not_ascii_breaks_nothing(poll, server):
+    server.routes["/feed"] = (200, {"etag": '"café"'}, FEED)
+    assert [poll().status, poll().status] == ["ok", "not_modified"]
+
+
+def test_one_failure_does_not_forget_a_move(poll, server):
+    server.routes |= {"/feed": (301, {"location": "/new"}, b""), "/new": FEED}
+    poll()
+    server.routes |= {"/feed": (410, {}, b""), "/new": (500, {}, b"")}
+    poll()
+    server.routes["/new"] = FEED
+    assert poll().status == "not_modified"
+
+
+def test_a_whole_address_may_come_from_the_environment(shelf, server, monkeypatch):
+    server.routes["*"] = FEED
+    monkeypatch.setenv("FEED", server.url)
+    assert shelf.list({"url": "${FEED}"}).ingest().new == 1

@@ -72,3 +72,18 @@ def test_an_ambiguous_date_is_named_and_not_guessed(shelf, notes):
     (notes / "a.md").write_text("---\ndate: 01/02/2026\n---\nText")
     assert "'01/02/2026' is ambiguous" in shelf.ingest().sources[0].warnings[0]
     assert shelf.articles()[0].published_at is None
+
+
+def test_a_moved_folder_duplicates_nothing(shelf, notes):
+    (notes / "a.md").write_text("walrus")
+    shelf.ingest()
+    notes.rename(shelf.path / "moved")
+    shelf.list({"path": "moved"}).ingest()
+    assert [(a.source, a.url.endswith("moved/a.md")) for a in shelf.articles()] == [("moved", True)]
+
+
+@pytest.mark.parametrize("matter", ["---\ntitle: Issue #42\n---", '+++\ntitle = "Issue #42"\ndate = 2099-01-01\n+++'])
+def test_front_matter_in_other_spellings(shelf, notes, matter):
+    (notes / "a.md").write_text(f"{matter}\nText")
+    shelf.ingest()
+    assert (shelf.articles()[0].title, shelf.articles()[0].published_at, shelf.texts()) == ("Issue #42", None, ["Text"])

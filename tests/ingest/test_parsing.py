@@ -222,3 +222,42 @@ def test_mangled_feeds_give_clean_entries_or_a_clear_error(seed):
             assert "\n" not in str(error)
         else:
             assert all(b"\x1b" not in f"{e.title}{e.text}{e.url}{e.author}".encode() and e.body.cuts for e in entries)
+
+
+@pytest.mark.parametrize(
+    "broken",
+    ["<description>two</item>", "<!-- <description>two</description></item>", "<description><![CDATA[two</item>"],
+)
+def test_one_broken_entry_takes_no_other_with_it(broken):
+    feed = parse(rss(item("A", "one"), f"<item><title>B</title>{broken}", item("C", "three"), item("D", "four")))
+    assert [(entry.title, entry.text) for entry in feed.entries] == [
+        ("A", "one"),
+        ("B", "two"),
+        ("C", "three"),
+        ("D", "four"),
+    ]
+
+
+def test_markup_that_gives_a_number_its_meaning_is_kept():
+    html = '<p>10<sup>6</sup> on the 5<sup>th</sup> for <del>$50</del>$30</p><ol start="5"><li>x</li></ol>'
+    assert html_to_text(html) == "10^6 on the 5th for ~~$50~~ $30\n\n5. x"
+
+
+def test_an_ampersand_in_plain_text_is_no_entity():
+    assert only(rss(item(text="/x?a=1&region=eu&copy=2"))).text == "/x?a=1&region=eu&copy=2"
+
+
+@pytest.mark.parametrize(
+    ("address", "value", "is_secret"),
+    [
+        ("?code={}", "600519", False),
+        ("?key={}", "python", False),
+        ("?token={}", "supersecretword", True),
+        ("{}/feed", "abcDEF1234567890abcdef99", True),
+    ],
+)
+def test_only_what_is_a_secret_is_taken_out_of_articles(address, value, is_secret):
+    entry = only(
+        rss(item(f"About {value}", link=f"https://a.example/{value}/1")), "https://a.example/" + address.format(value)
+    )
+    assert (value in entry.title, value in entry.url) == (not is_secret, not is_secret)

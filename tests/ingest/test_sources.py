@@ -69,8 +69,9 @@ def test_a_mistyped_file_gets_one_clear_line(shelf, cli, text, message):
     assert message in ran.err
 
 
-def test_a_source_may_state_its_zone(shelf):
+def test_a_source_may_state_its_zone_even_later(shelf):
     (shelf.path / "a.xml").write_bytes(rss(item(date="2026-03-05 10:00:00")))
+    shelf.list({"path": "a.xml"}).ingest()
     shelf.list({"path": "a.xml", "timezone": "Asia/Tokyo"}).ingest()
     assert shelf.tool("recent")["results"][0]["published_at"] == "2026-03-05T01:00:00+00:00"
 
@@ -86,7 +87,10 @@ def test_init_writes_the_starting_list_and_never_overwrites(shelf, cli):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_add_finds_the_feed_and_add_then_remove_restores_the_file(shelf, server, cli, newline):
     shelf.home.sources_file.write_bytes(before := CLEAN.replace("\n", newline).encode())
-    server.routes["/"] = b'<html><link rel="alternate" type="application/atom+xml" href="/f"></html>'
+    server.routes["/"] = b"<html>" + b"".join(
+        b'<link rel="alternate" type="application/atom+xml" href="/%s">' % n for n in (b"comments", b"f")
+    )
+    server.routes["/comments"] = rss()
     server.routes["/f"] = rss(item("First post"), title="It's: #1")
     assert "First post" in cli("add", server.url, "--tag", "yes").out
     assert listed(shelf)[1] == ("It's: #1", f"{server.url}/f", ("yes",))

@@ -128,7 +128,17 @@ def test_dates(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["01/02/2024", "0001-01-01", "Thu, 01 Jan 1970 00:00:00 GMT", "3月5日 10:00", "soon", "2024-13-45"]
+    "text",
+    [
+        "01/02/2024",
+        "24-03-15",
+        "5 Mar 2024 10:00 IST",
+        "0001-01-01",
+        "Thu, 01 Jan 1970 00:00:00 GMT",
+        "3月5日 10:00",
+        "soon",
+        "2024-13-45",
+    ],
 )
 def test_a_date_with_no_honest_reading_is_unknown(text):
     assert parse_date(text) is None
