@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from bench.regression import FOLDS, held_out, matrix, monotone, save
-from feedask.assistant.checking.verifier import Check, Cited
+from feedask.assistant.checking.comparison import Cited, Comparison
+from feedask.assistant.checking.verifier import first_fault, signals
 
 PENALTY = 0.001
 # Rules reject some true claims before the weights see them. The threshold keeps this share of all true ones.
@@ -25,17 +26,15 @@ KEPT = {"en": 0.735, "zh": 0.89}
 def fit(folder: Path, language: str) -> None:
     with gzip.open(folder / f"{language}.jsonl.gz", "rt", encoding="utf-8") as file:
         records = list(map(json.loads, file))
-    checks = [Check(each["claim"], list(map(Cited, each["passages"])), each["question"]) for each in records]
-    faults = [
-        check.missing_fact() or check.contradiction() if check.lines and check.terms else True for check in checks
-    ]
+    checks = [Comparison(each["claim"], list(map(Cited, each["passages"]))) for each in records]
+    faults = [first_fault(check, each["question"]) for check, each in zip(checks, records, strict=True)]
     y, passes = np.array([each["supported"] for each in records]), np.array([not fault for fault in faults])
     print(
         language,
         "rules:",
-        Counter((getattr(f, "kind", "empty"), bool(label)) for f, label in zip(faults, y, strict=True) if f),
+        Counter((f.kind, bool(label)) for f, label in zip(faults, y, strict=True) if f),
     )
-    rows = [check.signals() if ok else {} for check, ok in zip(checks, passes, strict=True)]
+    rows = [signals(check) if ok else {} for check, ok in zip(checks, passes, strict=True)]
     names = sorted({name for row in rows for name in row})
     x = matrix(rows, names)
 

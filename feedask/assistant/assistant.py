@@ -18,7 +18,7 @@ from feedask.assistant.phrases import say
 from feedask.assistant.question import understand
 from feedask.assistant.tools import Tools, open_tools
 from feedask.settings import Settings
-from feedask.store.records import Article
+from feedask.store.records import Article, Filter
 
 if TYPE_CHECKING:
     from feedask.assistant.agent.client import ModelClient
@@ -66,7 +66,8 @@ class Assistant:
                 else replace(understand(resolved.text, sources, asking.now), language=asked.language)
             )
             inquiry = Inquiry(question, tools, asking.listener, asking.cancelled, asking.earlier)
-            within = tools.filter(asking.since, asking.until, asking.source)
+            within = tools.scope = tools.filter(asking.since, asking.until, asking.source)
+            inquiry.trace += [{"step": "filter", **within._asdict()}] * (within != Filter())
             if resolved.ask_back or question.intent == "greeting":
                 answer = Answer("clarify", resolved.ask_back or say(question.language, "help"))
             elif resolved.correction:
@@ -85,7 +86,9 @@ class Assistant:
             question = replace(understand(prompt("digest"), [], asking.now), intent="news", language=language, parts=())
             inquiry = Inquiry(question, tools, asking.listener, asking.cancelled)
             writer = writers.Digest(inquiry, select(tools))
+            tools.scope = tools.filter(None, None, asking.source)
             answer = self._write(inquiry, writer, started) if inquiry.first_passages else writer.quoted()
+            writer.add_left_out(answer)
             answer = self._finish(answer, inquiry, started)
             answer.question = answer.understood = say(language, "digest")
             return Outcome(answer, inquiry.trace)

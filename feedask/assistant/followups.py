@@ -14,7 +14,8 @@ from feedask.text.terms import CJK_RUN, fold
 from feedask.text.words import content_terms, names, without_function_words
 
 _PRONOUN = re.compile(
-    r"\b(?:[Ii]ts?|[Tt]hey|[Tt]hem|[Tt]heir|[Hh]e|[Hh]i[ms]|[Ss]he|[Hh]er)\b(?! (?:true|possible|take to)\b)"
+    r"\b(?:[Ii]ts?|[Tt]hey|[Tt]hem|[Tt]heir|[Hh]e|[Hh]i[ms]|[Ss]he|[Hh]er)\b"
+    r"(?! (?:true|possible|takes? (?:to|the|an?)|(?:going to )?(?:rain|snow)\w*)\b)"
     r"|\b(?:that|this)(?: one)?(?=\s*\??$| (?:cost|happen|mean)\b)"
     r"|(?<![其吉])[它他她][们們]?|[这那這][个個款家](?![月星礼])"
 )
@@ -23,13 +24,16 @@ _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[?.]*|那?[么
 _CORRECTION = re.compile(
     r"(?:no[,.!]? )?(?:(?:that|this|it)(?:['’]s| is) (?:wrong|incorrect|not (?:right|correct|true))"
     r"|wrong(?=[,.:!])|no(?=,? it(?:['’]s| is| was) )"
-    r"|correction:|actually(?=,? it(?:['’]s| is| was) )|不对|不對|你?[说說]?[错錯]了|更正)[\s,.;:!，。：！—-]*"
+    r"|correction:|actually(?=,? it(?:['’]s| is| was) )"
+    r"|(?:不[对對]|你?[说說]?[错錯]了|更正)(?=[\W是应應其]|$))[\s,.;:!，。：！—-]*"
     r"(?:it(?:['’]s| is| was| should be)(?: actually)? |(?:应该|應該|其实|其實)?是)?\s*(.*?)[.。!！]*",
     re.IGNORECASE,
 )
 _NAME_PHRASE = re.compile(r"[A-Z][\w'’+#-]*(?:\.\d+)*(?: (?:[A-Z][\w'’+#-]*|\d+(?:\.\d+)*\w*))*", re.ASCII)
 _CHOICE = re.compile(r",? (?:and|or|vs\.?|versus|than) (?:the )?")
 _PREDICATE = re.compile("售价|价格|发布|上市|开通|推出|宣布|开放|[卖有在要会能将用]|多[少久大长高]|几")
+_NUMBER = r"\d+(?:\.\d+)*"
+_ATTRIBUTE = re.compile(r"\b(?:prices?|costs?|dates?|size|weight|battery|specs|reasons?|results?|reviews?|release)\b")
 SHORT_REPLY_TERMS = 6
 
 
@@ -87,6 +91,8 @@ def _fill(text: str, pronoun: re.Match[str], subject: str) -> str:
 
 def _complete(question: Question, last: Answer) -> str:
     """ "And last month?" and "What about Rust?" ask the last question again, with one thing changed."""
+    if re.fullmatch(r"(?:why|为什么|為什麼)\W*", question.text, re.IGNORECASE):
+        return f"{question.text.rstrip('?？')}: {last.understood}"
     ellipsis, periods = _ELLIPSIS.fullmatch(question.text), question.whole.periods
     rest = (ellipsis[1] or ellipsis[2]) if ellipsis else question.text.rstrip("?？.。")
     if periods and rest in question.text[periods[0].start : periods[-1].end]:
@@ -94,12 +100,14 @@ def _complete(question: Question, last: Answer) -> str:
         for old in reversed(find_periods(asked, question.now)):
             asked = asked[: old.start].rstrip() + asked[old.end :]
         return f"{rest}{asked}" if question.language == "zh" else f"{asked.rstrip('?. ').strip()} {rest}?"
+    if ellipsis and re.fullmatch(_NUMBER, rest) and len(re.findall(_NUMBER, last.understood)) == 1:
+        return re.sub(_NUMBER, rest, last.understood)
     subjects = _subjects(last, is_person=False)
     if not ellipsis or len(subjects) != 1 or subjects[0] in rest:
         return question.text
     is_question = bool(question.whole.kind) or bool(re.match(r"(?:what|how|why|is|does|did)\b", rest))
     is_attribute = is_question or (
-        not names(f"of {rest}") if question.language == "en" else bool(_PREDICATE.search(rest))
+        bool(_ATTRIBUTE.search(rest)) if question.language == "en" else bool(_PREDICATE.search(rest))
     )
     if is_attribute:
         return f"{subjects[0]}{rest}？" if question.language == "zh" else f"{subjects[0]}: {rest}?"
@@ -115,6 +123,8 @@ def _subjects(last: Answer, is_person: bool) -> list[str]:
         named = [phrase for phrase in _name_phrases(last.claims[0].text) if " " in phrase and phrase not in asked]
         if named:
             return named[:3]
+    if is_person and re.search("[谁誰]", asked):  # The answer's sentence starts with the name, if it is anywhere.
+        return re.findall(r"^([\u4e00-\u9fff]{2,3}?)(?:以|是|获|夺|赢|当选|在)", last.answer)
     if CJK_RUN.search(asked):
         return _chinese_subjects(asked, cited)
     phrases = [phrase for phrase in _name_phrases(asked) if f"{phrase} say" not in asked or phrase not in sources]
@@ -125,6 +135,8 @@ def _subjects(last: Answer, is_person: bool) -> list[str]:
     if phrases:
         return [_with_nouns(phrases[0], asked, cited)]
     words = re.findall(r"[\w'-]+", asked)
+    if re.search(r"\b(?:do|does|did|will)\b", asked) and len(content_terms(asked)) > 1:
+        words.pop()  # "When does the tram open?" ends in its verb.
     topic = " ".join(
         word
         for word in words

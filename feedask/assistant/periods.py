@@ -32,6 +32,7 @@ _LEADS = re.compile(
 )
 _TRAILS = re.compile("以来|[以之]后|至今|[以之]前")
 _JOINS = re.compile(r" (?:and|to|until) | ?[到至] ?")
+_TO_A_DAY = re.compile(r"(?: (?:to|and) |[-–到至])([0-3]?\d)(?:[日号]|(?:st|nd|rd|th)?\b(?! ?[\w月]))")
 _TRADITIONAL = str.maketrans("週這個過來從後兩幾號禮時０１２３４５６７８９", "周这个过来从后两几号礼时0123456789")
 
 
@@ -74,6 +75,17 @@ def _past(match: re.Match[str], now: datetime) -> Range:
     return _shift(now, unit, -count), now + timedelta(seconds=1)
 
 
+def _past_half(match: re.Match[str], now: datetime) -> Range:
+    return _shift(now, "month", -6) if match["unit"] == "年" else _shift(now, "day", -15), now + timedelta(seconds=1)
+
+
+def _weekend(match: re.Match[str], now: datetime) -> Range:
+    """The latest one that has begun, or the one before if "last" is said during a weekend."""
+    is_under_way = now.weekday() >= 5 and not (match["step"] or match["zh_step"])
+    end = _whole("week", now, 0 if is_under_way else -1)[1]
+    return end - timedelta(2), end
+
+
 def _ago(match: re.Match[str], now: datetime) -> Range:
     count, unit = _count_and_unit(match)
     return _whole(unit, now, -count)
@@ -94,7 +106,7 @@ def _weekday(match: re.Match[str], now: datetime) -> Range:
 def _calendar(match: re.Match[str], now: datetime) -> Range:
     """With no year given, the latest such date that is not in the future."""
     given = match.groupdict()
-    year, month, day = given.get("year"), (given.get("month") or "").lower(), given.get("day")
+    year, month, day = (given.get("year") or "").lower(), (given.get("month") or "").lower(), given.get("day")
     number = month_number(month) if month.isalpha() and month.isascii() else small_number(month or "1")
     year_number = now.year if not year else now.year + _STEPS[year] if year in _STEPS else int(year)
     day_number = small_number(day or "1")
@@ -108,7 +120,10 @@ def _calendar(match: re.Match[str], now: datetime) -> Range:
 _ZH_MONTH_DAY = (
     rf"(?P<month>[01]?\d|十[一二]?|[一二三四五六七八九]) ?月份?(?: ?(?P<day>{_DAY}|{CHINESE_NUMBER}) ?[日号])?"
 )
-_PAST = rf"(?:\b(?:past|previous|(?<=the )last|last(?= (?:{_COUNT}) )) |(?:最近|过去|这(?=[两三几])|近)的? ?)"
+_ZH_WEEKDAY = r"(?:(?P<step>上上|[上这本])个?|(?<![下每]))(?:周|星期|礼拜)(?P<name>[一二三四五六日天])(?![些共本气])"
+_PAST = (
+    rf"(?:\b(?:past|previous|(?<=the )last|last(?= (?:{_COUNT}) )) |(?:最近|过去|这(?=[两三几])|近)的? ?(?={_COUNT}))"
+)
 _AFTER_A_LEAD = "^|" + "|".join(
     rf"(?<=\b{word} )" for word in "in since during before after between from and to".split()
 )
@@ -118,13 +133,17 @@ _RULES: list[tuple[str, Callable[[re.Match[str], datetime], Range], bool]] = [
     (rf"(?<!\d)(?P<year>{_YEAR})[-/](?P<month>0\d|1[012])(?![\d/-])", _calendar, False),
     (rf"\b(?P<month>{MONTH})\.? (?P<day>{_DAY})(?:st|nd|rd|th)?\b(?:,? (?P<year>{_YEAR})\b)?", _calendar, False),
     (rf"\b(?P<day>{_DAY})(?:st|nd|rd|th)? (?:of )?(?P<month>{MONTH})\b(?:,? (?P<year>{_YEAR})\b)?", _calendar, False),
+    (rf"\b(?P<month>{MONTH}),? (?:of )?(?P<year>this|last) year\b", _calendar, True),
     (rf"\b(?P<month>{MONTH}),? (?:of )?(?P<year>{_YEAR})\b", _calendar, False),
     (rf"(?P<year>[今去前])年{_ZH_MONTH_DAY}", _calendar, True),
     (rf"(?:(?P<year>{_YEAR}) ?年 ?|(?<![\d十])){_ZH_MONTH_DAY}", _calendar, False),
+    (r"(?:最近|过去|近|这)半(?P<unit>年|个月)[内来里]?", _past_half, True),
+    (r"\b(?:(?P<step>last)|this|the) weekend\b|(?P<zh_step>上)?[这本个]*周末", _weekend, True),
+    (r"大前天", lambda _, now: _whole("day", now, -3), True),
     (rf"{_PAST}(?:(?P<count>{_COUNT}) ?个? ?)?(?P<unit>{_UNIT})s?(?![a-z]| of)[内来里]?", _past, True),
     (rf"(?<![a-z\d])(?P<count>{_COUNT}) ?个?(?P<unit>{_UNIT})(?:s? ago\b|前)", _ago, True),
     (rf"\b(?P<step>last|on|since) (?P<name>{'|'.join(WEEKDAYS)})\b", _weekday, True),
-    (r"(?P<step>上上|[上这本])个?(?:周|星期|礼拜)(?P<name>[一二三四五六日天])(?![些共])", _weekday, True),
+    (_ZH_WEEKDAY, _weekday, True),
     (r"\b(?P<step>this|last) (?P<unit>week|month|year)\b(?:['’]s)?", _step, True),
     (r"(?<![日基成资版以马线])(?P<step>上上|[这本上])一?个?(?P<unit>周|星期|礼拜|月)", _step, True),
     (r"(?<![目此之以提\d])(?P<step>[今昨前去])(?P<unit>[天年]|(?<=[今昨])日(?!头条))", _step, True),
@@ -152,22 +171,36 @@ def find_periods(text: str, now: datetime) -> list[Period]:
             unread = unread[: match.start()] + "\0" * len(match[0]) + unread[match.end() :]
     periods: list[Period] = []
     for period in sorted(found, key=lambda each: each.start):
-        last = periods[-1] if periods else None
         if (
-            last
-            and last.since
-            and period.until
-            and last.since < period.until
-            and _JOINS.fullmatch(text, last.end, period.start)
+            periods
+            and _JOINS.fullmatch(text, periods[-1].end, period.start)
+            and (both := _joined(periods[-1], period, text))
         ):
-            periods[-1] = last._replace(until=period.until, end=period.end)
+            periods[-1] = both
         else:
             periods.append(_opened(period, text))
     return periods
 
 
+def _joined(first: Period, second: Period, text: str) -> Period | None:
+    """From the start of one to the end of the other. An end that names no year takes it from the other."""
+    since, until = first.since, second.until
+    if not since or not until:
+        return None
+    dated = [each.is_relative or bool(re.search(_YEAR, text[each.start : each.end])) for each in (first, second)]
+    if dated[0] and not dated[1]:
+        until = min(end for years in range(-130, 3) if (end := _shift(until, "year", years)) > since)
+    elif not dated[0]:
+        since = max(
+            (start for years in range(-130, 3) if (start := _shift(since, "year", years)) < until), default=since
+        )
+    return first._replace(since=since, until=until, end=second.end) if since < until else None
+
+
 def _opened(period: Period, text: str) -> Period:
     """Take in the word before or after it, which may leave one end open."""
+    if period.since and (last := _TO_A_DAY.match(text, period.end)) and int(last[1]) > period.since.day:
+        period = period._replace(until=period.since + timedelta(int(last[1]) - period.since.day + 1), end=last.end())
     lead, trail = _LEADS.search(text, 0, period.start), _TRAILS.match(text, period.end)
     words = f"{lead[0] if lead else text[period.start : period.start + 6]}{trail[0] if trail else ''}".lower()
     period = period._replace(start=lead.start() if lead else period.start, end=trail.end() if trail else period.end)

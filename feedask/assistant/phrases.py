@@ -83,7 +83,7 @@ PHRASES = {
     "unknown_ref": ("{what} is not a passage that was found", "{what} 不是检索到的段落"),
     "number": ("the number {what} is not in the cited passage", "所引段落中没有数字 {what}"),
     "date": ("the date {what} is not in the cited passage", "所引段落中没有日期 {what}"),
-    "currency": ("its currency is not in the cited passage", "所引段落中没有这种货币"),
+    "unit": ("the cited passage gives {what} in another unit", "所引段落中 {what} 的单位不同"),
     "misplaced": ("the cited passage gives {what} for something else", "所引段落中的 {what} 另有所指"),
     "name": ("the name {what} is not in the cited passage", "所引段落中没有名称 {what}"),
     "link": ("its link is not in the cited passage", "所引段落中没有这个链接"),

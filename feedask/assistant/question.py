@@ -43,7 +43,7 @@ _ATTRIBUTION = re.compile(
 # Words that say what sort of answer is wanted. The answer itself will not have them.
 _FRAMING = re.compile(
     r"\b(?:happen(?:s|ed|ing)?|going on|(?<=is )new|(?<='s )new|news|(?:name|kind|type|sort) of|called|know"
-    r"|explain|describe|how (?:long|old|far|fast|big|large|tall|high|often)"
+    r"|explain|describe|how (?:long|old|far|fast|big|large|tall|high|heavy|often)"
     r"|recommendations?|details|information|thinks?)\b"
     r"|特点|区别|情况|原因|方法|办法|新闻|新?消息|进展|介绍|一下|发生|(?<![^\s里了])[用把被在是有和与会能要做说]|[用做说判签]了"
 )
@@ -55,10 +55,10 @@ _NEXT_CLAUSE = re.compile(
     r"|and (?=the|an?\b|another|also))"
 )
 _KINDS = {
-    "price": r"\b(?:prices?|costs?)\b|多少钱|价格|售价|票价",
+    "price": r"^(?:how much|what)\b.*\b(?:price|cost)\b|多少钱|(?:价格|售价|票价)(?:是多少|多少)?\W*$",
     "date": r"^when\b|\bwhen (?:did|is|was|will|does|do|are)\b|(?:what|which) (?:year|date|day|month)"
     r"|什么时候|何时|哪一?[年天]|几月|时间|日期",
-    "number": r"how (?:many|much|long|old|far|fast|big|large|tall|high)"
+    "number": r"how (?:many|much|long|old|far|fast|big|large|tall|high|heavy)"
     r"|what (?:percent|proportion|share|number|age)"
     r"|多少|几[个次位名]|多[久大长高远]|[量率额数值]\W*$",
     "definition": r"^(?:what|who)(?:'s| is| are) (?:an? |the )?[\w.+#-]+(?: [\w.+#-]+){0,2}\W*$"
@@ -81,7 +81,10 @@ class Part:
 
     @cached_property
     def terms(self) -> list[str]:
-        return content_terms(_FRAMING.sub(" ", fold(self.text))) or content_terms(self.text) or terms(self.text)
+        topic = _FRAMING.sub(" ", fold(self.text))
+        if self.kind == "price":  # Any word for it will do, and the kind makes sure that there is one.
+            topic = re.sub(r"\b(?:price|cost)\b|多少钱|价格|售价", " ", topic)
+        return content_terms(topic) or content_terms(self.text) or terms(self.text)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from feedask.store.library import Library
 from feedask.store.records import Article, Passage
 from feedask.text.quotable import is_prose, needs_context, without_marker
 from feedask.text.sentences import sentences
+from feedask.text.terms import is_cjk
 from feedask.text.words import content_terms
 
 SAME_STORY = 0.22  # Cosine of the rarity-weighted words of title and summary.
@@ -32,6 +33,7 @@ class Story:
 
 def group(articles: Sequence[Article]) -> list[Story]:
     words = [set(content_terms(f"{article.title} {article.summary[:200]}")) for article in articles]
+    titles = [set(content_terms(article.title)) for article in articles]
     counts = Counter(term for each in words for term in each)
     weight = {term: math.log(1 + len(articles) / count) ** 2 for term, count in counts.items()}
     lengths = [math.sqrt(sum(map(weight.__getitem__, each))) for each in words]
@@ -44,7 +46,8 @@ def group(articles: Sequence[Article]) -> list[Story]:
         story = story_of.get(article.story_id)
         for other, count in shared.most_common(3):
             cosine = sum(map(weight.__getitem__, words[n] & words[other])) / (lengths[n] * lengths[other])
-            if not story and count > 2 and cosine >= SAME_STORY and _may_be_one_story(article, articles[other]):
+            is_alike = (count > 2 and cosine >= SAME_STORY) or _headlines_agree(titles[n], titles[other], counts)
+            if not story and is_alike and _may_be_one_story(article, articles[other]):
                 story = story_of[articles[other].story_id]
         if not story:
             stories.append(story := Story([]))
@@ -53,6 +56,11 @@ def group(articles: Sequence[Article]) -> list[Story]:
         for term in rare:
             holders[term].append(n)
     return stories
+
+
+def _headlines_agree(one: set[str], other: set[str], counts: Counter[str]) -> bool:
+    shared = [term for term in one & other if counts[term] <= COMMON_TERM]
+    return len(shared) >= max(4 if any(map(is_cjk, shared)) else 2, min(len(one), len(other)) / 2)
 
 
 def _may_be_one_story(one: Article, other: Article) -> bool:

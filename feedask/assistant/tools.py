@@ -89,6 +89,7 @@ class Tools:
         self.retriever = retriever
         self.library = retriever.library
         self.now = now
+        self.scope = Filter()  # The user's own filter, which no call can widen.
 
     def search(
         self, query: str, limit: int = 5, since: str | None = None, until: str | None = None, source: str | None = None
@@ -111,7 +112,7 @@ class Tools:
     def read(self, article_id: int, offset: int = 0) -> Page:
         """Read a stored article. If the result has a `next_offset`, pass it as `offset` for the rest."""
         passages = self.library.passages_of(article_id)
-        if not passages:
+        if not passages or not self._in_scope(passages[0].article):
             raise UnknownArticleError(article_id)
         length = sum(len(passage.text) for passage in passages)
         if not 0 <= offset <= length:
@@ -135,7 +136,11 @@ class Tools:
         )
         if within.since is not None and within.until is not None and within.since >= within.until:
             raise UsageError(f"since ({since}) is after until ({until})")
-        return within
+        return within.inside(self.scope)
+
+    def _in_scope(self, article: Article) -> bool:
+        ids = self.scope.source_ids
+        return self.scope.admits(article.published_at) and (ids is None or not article.sources.keys().isdisjoint(ids))
 
     def undated(self, within: Filter) -> int:
         return self.library.count_undated(within.source_ids) if within.is_dated else 0

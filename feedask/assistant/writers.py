@@ -5,19 +5,23 @@ from typing import Any
 
 from feedask.assistant import stories
 from feedask.assistant.answer import Answer, Usage
+from feedask.assistant.checking.polarity import clauses, is_negated
 from feedask.assistant.inquiry import Inquiry
 from feedask.assistant.phrases import range_note, say
 from feedask.assistant.question import understand
 from feedask.assistant.quoting import Quote, choose, rank_sentences
 from feedask.assistant.refusal import answered_parts
+from feedask.assistant.signals import Wanted
 from feedask.assistant.tools import describe
 from feedask.store.records import Article, Filter
-from feedask.text.figures import figures
+from feedask.text.figures import figure_keys
 from feedask.text.plain import shorten
+from feedask.text.terms import terms
 from feedask.text.words import content_terms
 
 FIRST_PASSAGES = 6
 CLOSEST = 3
+ON_SUBJECT = 0.6
 NEWS_STORIES, DIGEST_STORIES = 8, 30
 NEWEST, MOST_IN_A_PERIOD = 24, 1000
 
@@ -94,6 +98,13 @@ class Digest(Writer):
         answer.notes += [say(self._language, "more", count=self._left_out)] * bool(self._left_out)
         return answer
 
+    def add_left_out(self, answer: Answer) -> None:
+        """A digest is shown once, so whatever story a model has skipped is listed by its headline."""
+        cited = {citation.article_id for citation in answer.citations}
+        if skipped := [reports for reports in self._stories if cited.isdisjoint(p.article.id for p in reports)]:
+            stories.list_stories(answer, skipped)
+            answer.status, answer.related = "partial" if answer.status == "partial" else "answered", []
+
 
 class News(Digest):
     """With no topic to search for, the time and sources that the question names are the filter."""
@@ -131,15 +142,17 @@ def answer_correction(inquiry: Inquiry, correction: str, within: Filter) -> Answ
         shorten(f"{question.text} {correction}", 2000), inquiry.tools.library.sources.values(), question.now
     )
     found = retriever.search(replace(with_value, parts=()), within)
-    numbers, words = {figure.key for figure in figures(correction)}, set(content_terms(correction))
-    topic = set(question.whole.terms)
+    numbers, words = figure_keys(correction), set(content_terms(correction))
+    asked = Wanted(question.whole, inquiry.tools.library)
+
+    def states_it(clause: str) -> bool:
+        has_value = numbers <= figure_keys(clause) if numbers else words <= set(terms(clause))
+        return has_value and (asked.part.kind not in ("price", "number", "date") or asked.has_kind(clause.title()))
 
     def agrees(quote: Quote) -> bool:
-        has_value = numbers <= {figure.key for figure in figures(quote.text)} if numbers else words <= set(quote.terms)
-        return (
-            has_value
-            and quote.hit.wanted.coverage(quote.hit.found & topic) >= 0.6 * quote.hit.wanted.coverage(topic) > 0
-        )
+        said = [quote.text] if len(numbers) != 1 else clauses(quote.text)
+        is_on_subject = asked.coverage(quote.found) >= ON_SUBJECT
+        return is_on_subject and is_negated(correction) <= is_negated(quote.text) and any(map(states_it, said))
 
     agreeing = [quote for ranking in rank_sentences(retriever, found) for quote in ranking[:5] if agrees(quote)][:2]
     inquiry.seen += [hit.passage for hits in found.evidence() for hit in hits]

@@ -143,7 +143,7 @@ def verify(
     context: typer.Context, dash: Annotated[Literal["-"], typer.Argument(metavar="-")], as_json: Json = False
 ) -> None:
     """Check claims. Reads {claim, passages, question?} lines, and prints {supported, reason} lines."""
-    from feedask.assistant.checking.verifier import Cited
+    from feedask.assistant.checking.comparison import Cited
     from feedask.assistant.checking.verifier import verify as check
     from feedask.assistant.phrases import say
     from feedask.assistant.tools import semantic_models

@@ -24,6 +24,8 @@ def add_golden(
         raise UsageError(
             f"run {run.id} was not a good answer; say what is right with --answer or --article, or use --unanswerable"
         )
+    if any(step["step"] == "filter" for step in History(home.history).trace(run.id)):
+        raise UsageError(f"run {run.id} had a filter, which a golden question cannot have; ask it again without one")
     if unanswerable and (answers or article_ids):
         raise UsageError("an unanswerable question has no answer and no article")
     evidence = [

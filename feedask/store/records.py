@@ -14,6 +14,13 @@ class Filter(NamedTuple):
     def is_dated(self) -> bool:
         return self.since is not None or self.until is not None
 
+    def inside(self, outer: "Filter") -> "Filter":
+        """What both admit."""
+        since, until = ([each for each in pair if each is not None] for pair in zip(self[:2], outer[:2], strict=True))
+        own, theirs = self.source_ids, outer.source_ids
+        ids = theirs if own is None else own if theirs is None else tuple(set(own) & set(theirs))
+        return Filter(max(since, default=None), min(until, default=None), ids)
+
     def admits(self, published_at: int | None) -> bool:
         if published_at is None:
             return not self.is_dated

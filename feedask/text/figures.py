@@ -5,6 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from feedask.text.terms import fold
+from feedask.text.units import CURRENCIES, UNITS, unit_at
+from feedask.text.words import content_terms
 
 MONTHS = "january february march april may june july august september october november december".split()
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -50,16 +52,21 @@ _FIGURE = re.compile(
 )
 # X2, "in Go 2", and "Go 1.22" though not "About 40" at the start of a sentence.
 _NAME_BEFORE = r"(?:[A-Z]|(?:[^.!?\s] |[^\x00-\x7f])[A-Z][A-Za-z]*[ -]?|^[A-Z]\w*[ -](?=\d+\.))"
-_MEASURE = re.compile("[个位名人次年天周岁元件家款项条台辆座倍成届艘枚场票米吨%]|小时|分钟|美元|公里")
-_UNIT = re.compile(r"[ -]?(%|per ?cent|[a-z]+|[\u4e00-\u9fff])")
+_MEASURE = re.compile("[个位名人次年天周岁元件家款项条台辆座倍成届艘枚场票米吨号%]|小时|分钟|美元|公里")
 
 
 class Figure(NamedTuple):
-    key: str  # "1200000", "3.12.1", "month:3", "day:5" or "weekday:0"
+    key: str  # "1200000", "3.12.1", "month:3", "day:3-5" or "weekday:0"
     written: str
-    unit: str = ""  # The currency sign before it, or the word after it.
+    unit: str = ""  # A key of UNITS, or else the word after it.
     is_exact: bool = True  # False for words that often count nothing: "one of", "first", 一些, 十分.
     is_label: bool = False  # A date, year or version, which names something and measures nothing.
+    unit_written: str = ""
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it says how much of something."""
+        return self.is_exact and not self.is_label and (self.unit in UNITS or bool(content_terms(self.unit)))
 
 
 def figures(text: str) -> list[Figure]:
@@ -73,8 +80,12 @@ def figures(text: str) -> list[Figure]:
     return found
 
 
+def figure_keys(text: str) -> set[str]:
+    return {figure.key for figure in figures(text)}
+
+
 def _is_label(figure: Figure, text: str) -> bool:
-    if figure.unit in (*"$€£¥%元个名人", "美") or not figure.written[-1].isdecimal():
+    if figure.unit in (*CURRENCIES, *"%个名人") or not figure.written[-1].isdecimal():
         return False
     after_a_name = re.search(rf"{_NAME_BEFORE}{re.escape(figure.written)}(?![\d,])", text)
     return bool(after_a_name or re.fullmatch(r"(?:19|20)\d\d", figure.written))
@@ -95,7 +106,7 @@ def _date(match: re.Match[str], original: str) -> list[Figure]:
     written = match[0]
     if match["iso"]:
         year, month, day = map(int, re.split("[-/]", written))
-        return [Figure(key, written) for key in (str(year), f"month:{month}", f"day:{day}")]
+        return [Figure(key, written) for key in (str(year), f"month:{month}", f"day:{month}-{day}")]
     if match["weekday"] or match["zh_weekday"]:
         return [
             Figure(
@@ -111,15 +122,15 @@ def _date(match: re.Match[str], original: str) -> list[Figure]:
         if not is_name or written not in MONTHS:  # "may", "march" and "Jan" are words as well.
             return []
     month = month_number(match["month"]) if match["month"] else small_number(match["zh_month"])
-    days = [Figure(f"day:{small_number(given_day.rstrip('stndrh'))}", written)] if given_day else []
+    days = [Figure(f"day:{month}-{small_number(given_day.rstrip('stndrh'))}", written)] if given_day else []
     return [Figure(f"month:{month}", written), *days]
 
 
 def _number(match: re.Match[str], text: str) -> list[Figure]:
     written, is_exact = match[0], True
-    before, after = text[max(0, match.start() - 3) : match.start()], _UNIT.match(text, match.end())
-    currency = before[-1:] if before[-1:] in ("$", "€", "£", "¥") else ""
-    unit = currency or ("%" if before == "百分之" else re.sub("per ?cent", "%", after[1]) if after else "")
+    before, (after, unit_written) = text[max(0, match.start() - 3) : match.start()], unit_at(text, match.end())
+    currency = before[-1:] if before[-1:] in CURRENCIES else ""
+    unit = currency or ("%" if before == "百分之" else after)
     scale = (match["scale"] or match["word_scale"] or "").strip(" -多余")
     if digits := (match["digits"] or "").replace(",", ""):
         if scale in ("m", "b") and not currency:  # Metres, or a model's size.
@@ -145,7 +156,15 @@ def _number(match: re.Match[str], text: str) -> list[Figure]:
             or (value > 10 and (len(written) > 2 or written[-1] in _POWERS or written[0] == "十"))
             or (value > 1 and len(written) == 1 and bool(_MEASURE.match(text, match.end())))
         )
-    return [Figure(f"{(value * 10 ** _POWERS.get(scale, 0)).normalize():f}", written, unit, is_exact)]
+    return [
+        Figure(
+            f"{(value * 10 ** _POWERS.get(scale, 0)).normalize():f}",
+            written,
+            unit,
+            is_exact,
+            unit_written=unit_written * (unit in UNITS),
+        )
+    ]
 
 
 def _chinese_value(written: str) -> Decimal:

@@ -13,7 +13,7 @@ _FUNCTION_WORDS = """
     whatever when where whether which while who whom whose why will within without would yet you your"""
 FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
 _CHINESE_FUNCTION_WORDS = re.compile(
-    "请问|告诉我|为什么|什么时候|[是有叫]?什么|怎么样|怎么|怎样|如何|[是有]?多少[个只位名家种次篇款台辆支座级]?|有多(?=[大长高远重快])|多久|[是有]?哪[一些个里儿位家种年天款支部座]*|是否|是不是|有没有"
+    "请问|告诉我|为什么|什么时候|[是有叫]?什么|怎么样|怎么|怎样|如何|[是有]?多少[人个只位名家种次篇款台辆支座级]?|有多(?=[大长高远重快])|多久|[是有]?哪[一些个里儿位家种年天款支部座]*|是否|是不是|有没有"
     "|[是由]?谁|何时|关于|以及|[的了吗呢吧]|^是|是$"
 )
 _CAPITALIZED = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]|[a-z]+[A-Z])[A-Za-z\d]*(?:\+\+|#)?")

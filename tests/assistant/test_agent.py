@@ -332,3 +332,23 @@ def test_a_general_concept_is_explained_apart_from_the_feeds(ask):
         [],
         ["Photosynthesis turns light into sugar."],
     )
+
+
+def test_the_users_filter_holds_for_the_models_calls(samples, ask, model):
+    tram = samples.search("tram opening")[0]["article_id"]
+    ask(
+        calls(call(query="tram"), call("read", "r", article_id=tram)),
+        GOOD,
+        asking=Asking(NOW, source="The Orrery"),
+        max_rounds=2,
+    )
+    assert [result["status"] for result in model.results()] == ["not_found", "not_found"]
+
+
+def test_a_header_carries_no_claim(ask):
+    answer = ask(says("| Tram is cancelled | Mayor arrested |\n|---|---|\n| Tram stops | 14 [p1] |"), max_rounds=1)
+    assert answer.answer == "| | |\n| --- | --- |\n| Tram stops | 14 [1] |"
+
+
+def test_a_bare_yes_is_an_inference(ask):
+    assert [each.text for each in ask(says(f"Yes. {TRUE} [p1]")).inferences] == ["Yes."]

@@ -29,6 +29,12 @@ def read(text):
         ("in November|去年11月", "2025-11-01", "2025-12-01"),
         ("last year|去年|in 2025|2025年", "2025-01-01", "2026-01-01"),
         ("the last three days|最近三天|past 3 days|过去3天", "2026-03-15", "2026-03-18"),
+        ("in March last year|去年3月", "2025-03-01", "2025-04-01"),
+        ("between January and March 2025|2025年1月到3月|去年1月到3月", "2025-01-01", "2025-04-01"),
+        ("from March 1 to 5,|3月1日到5日", "2026-03-01", "2026-03-06"),
+        ("last weekend|上周末", "2026-03-14", "2026-03-16"),
+        ("大前天|周日", "2026-03-15", "2026-03-16"),
+        ("最近半年", "2025-09-18", "2026-03-18"),
         ("since 2025|2025年以来", "2025-01-01", None),
         ("before March 5|3月5日之前", None, "2026-03-05"),
         ("between January and February|1月到2月", "2026-01-01", "2026-03-01"),
@@ -42,7 +48,17 @@ def test_time_words_go_by_the_users_clock(words, since, until):
 
 
 @pytest.mark.parametrize(
-    "text", ["May I ask about the RTX 2080?", "The Last of Us", "日本月球探测器", "目前天然气价格", "on February 30"]
+    "text",
+    [
+        "May I ask about the RTX 2080?",
+        "The Last of Us",
+        "日本月球探测器",
+        "最近日本",
+        "最近天气",
+        "最近周杰伦",
+        "目前天然气价格",
+        "on February 30",
+    ],
 )
 def test_what_only_looks_like_a_time(text):
     assert find_periods(text, NOW) == []

@@ -143,6 +143,12 @@ def test_a_greeting_gets_help_and_costs_no_model_request(samples, model):
         (["本周有什么新闻", "上个月呢？"], "上个月有什么新闻"),
         (["What does Zorbit 3.2 add?", "Who was elected mayor?"], "Who was elected mayor?"),
         (["What does Zorbit 3.2 add?", "Is the Limpet lock worth its price?"], "Is the Limpet lock worth its price?"),
+        (["When does the tram open?", "what did it cost?"], "what did tram cost?"),
+        (["When does the tram open?", "What about the ferry?"], "When does the ferry open?"),
+        (["When does the tram open?", "Is it going to rain?"], "Is it going to rain?"),
+        (["When does the tram open?", "不对称加密是什么？"], "不对称加密是什么？"),
+        (["What does Zorbit 3.2 add?", "and 3.1?"], "What does Zorbit 3.1 add?"),
+        (["谁获得了云汀马拉松女子组冠军？", "她的成绩是多少？"], "岑小满的成绩是多少？"),
         (["What did it cost?", "the Limpet lock"], "What did the Limpet lock cost?"),
     ],
 )
@@ -154,3 +160,22 @@ def test_an_unclear_reference_gets_a_question_back(samples):
     assert samples.ask("What did it cost?").status == "clarify"
     answer = samples.ask("Which is lighter, the Inkling Slate or the Limpet?", "What does it cost?")
     assert (answer.status, answer.answer) == ("clarify", "Does “it” mean Inkling Slate or Limpet?")
+
+
+@pytest.mark.parametrize(
+    ("question", "words"), [("星槎 X2 多少钱？", "4999"), ("What is the price of the Limpet lock?", "89 crowns")]
+)
+def test_any_word_for_a_price_will_do(samples, question, words):
+    assert words in samples.ask(question).claims[0].text
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("How much does the Inkling Slate cost?", "160"),
+        ("How much did the Gullwing Bridge repair cost?", "36"),
+        ("When does the tram open?", "not 4 May"),
+    ],
+)
+def test_a_figure_that_is_there_for_something_else_confirms_no_correction(samples, question, value):
+    assert "do not confirm" in samples.ask(question, f"That is wrong, it is {value}").notes[0]

@@ -1,7 +1,8 @@
 import pytest
 
+from feedask.assistant.checking.comparison import Cited
 from feedask.assistant.checking.draft import parse_draft
-from feedask.assistant.checking.verifier import Cited, verify
+from feedask.assistant.checking.verifier import verify
 
 EN = Cited(
     "Whistlo recalled 1,200 smart kettles on 5 March because the lid can open while pouring. "
@@ -9,7 +10,8 @@ EN = Cited(
     "Twelve people were scalded and 40 kitchens were flooded. The company did not blame its supplier. "
     'Sales fell sharply in Marrowby. "We are deeply sorry," said Ada Quill. Kettle 2.5 is safe to use.',
     "Kettles recalled",
-    "Gizmo Almanac 2026-03-11",
+    "Gizmo Almanac",
+    "2026-03-11",
 )
 ZH = Cited("雾桥图书馆于3月8日正式开放，藏书120万册。图书馆周一不开放。读者可以在屋顶的茶园看书。")
 
@@ -20,6 +22,16 @@ ZH = Cited("雾桥图书馆于3月8日正式开放，藏书120万册。图书馆
         ("The recall will cost $1.2 million.", EN, "verbatim", "The recall will cost $1.2 million."),
         ("Whistlo recalled 1200 kettles on March 5.", EN, "supported", "Whistlo recalled"),
         ("According to Gizmo Almanac, the recall will cost $1,200,000.", EN, "supported", "The recall will"),
+        ("On 11 March, Gizmo Almanac reported that sales fell sharply.", EN, "supported", "Sales fell"),
+        ("The line is 11 km.", Cited("The line runs 11 kilometres."), "supported", "11 kilometres"),
+        (
+            "Zorbit drops support for old chips.",
+            Cited("Zorbit no longer supports old chips."),
+            "supported",
+            "no longer",
+        ),
+        ("这款无糖饮料售价3美元。", Cited("The sugar-free drink costs $3."), "translated", "$3"),
+        ("It costs 4,999 yuan and weighs 189 grams.", Cited("手机售价4999元。机身重189克。"), "translated", "元。机身"),
         ("12 people were scalded.", EN, "supported", "Twelve people"),
         ("The company didn't blame the supplier.", EN, "supported", "did not blame"),
         ("雾桥图书馆藏书一百二十万册。", ZH, "supported", "藏书120万册"),
@@ -53,8 +65,21 @@ def test_what_is_kept_and_the_quote_that_code_picks(claim, cited, checked, quote
         ("Whistlo recalled smart kettles, and its founder was arrested.", EN, "uncovered"),
         ("Whistlo recalled smart kettles built by unpaid prison labour.", EN, "uncovered"),
         ("Whistlo sold smart kettles.", EN, "uncovered"),
-        ("The recall will cost 1.2 million euros.", EN, "currency"),
+        ("The recall will cost 1.2 million euros.", EN, "unit"),
         ("雾桥图书馆正式开放，门票免费。", ZH, "uncovered"),
+        ("Whistlo recalled smart kettles on 11 March.", EN, "date"),
+        ("The crossing takes 25 hours.", Cited("The crossing takes 25 minutes."), "unit"),
+        ("It costs $4 million.", Cited("It costs €4 million."), "unit"),
+        ("It fell to 12 degrees.", Cited("It fell to -12 degrees."), "number"),
+        (
+            "The council says 5 crowns, while the auditor says 4 crowns.",
+            Cited("The council says 4 crowns. The auditor says 5 crowns."),
+            "misplaced",
+        ),
+        ("王大明获得云汀马拉松女子组冠军。", Cited("岑小满获得云汀马拉松女子组冠军。"), "name"),
+        ("地铁五号线将于六月开通。", Cited("地铁三号线将于六月开通。"), "number"),
+        ("市长在2026年被捕。", Cited("The tram opens in 2026."), "untied"),
+        ("全长14公里。", Cited("It runs 11 kilometres and has 14 stops."), "misplaced"),
         ("Tea tastes better from porcelain cups.", EN, "uncovered"),
         ("雾桥图书馆藏书130万册。", ZH, "number"),
         ("读者不可以在屋顶的茶园看书。", ZH, "negation"),

@@ -184,20 +184,8 @@ def test_ctrl_c_gives_the_partial_answer(samples, use_model, model):
 
 def test_the_digest_leads_with_shared_stories_and_moves_on(samples, cli):
     digest = ["digest", "--now", NOW.isoformat()]
-    reports = ["Wild otters return to the river Lyre", "River Lyre has wild otters again, rangers say"]
-    samples.list(
-        *(
-            {"path": f"feeds/{p.name}", "tags": ["science"] * (p.stem == "orrery")}
-            for p in (samples.path / "feeds").iterdir()
-        ),
-        {"path": "x"},
-        {"path": "y"},
-    )
-    for name, title in zip("xy", reports, strict=True):
-        (samples.path / name).write_bytes(rss(item(title), title=name))
-    samples.ingest()
     first = cli(*digest, "--json").json["claims"]
-    assert (first[0]["text"] in reports, first[0]["citations"], "tram" in first[1]["text"]) == (True, [1, 2], True)
+    assert ("bridge" in first[0]["text"], first[0]["citations"], "tram" in first[1]["text"]) == (True, [1, 2], True)
     assert cli(*digest).out == ""
     assert {c["source"] for c in cli(*digest, "--tag", "science", "--json").json["citations"]} == {"The Orrery"}
     samples.put(busy=[item(f"Bulletin {n}") for n in range(200)], calm=[item("A rare post")])
@@ -205,10 +193,18 @@ def test_the_digest_leads_with_shared_stories_and_moves_on(samples, cli):
     assert ("A rare post" in texts[:2], len(texts)) == (True, 16)
 
 
-def test_a_digest_by_a_model_is_verified(samples, cli, use_model):
+def test_a_digest_by_a_model_is_verified_and_drops_no_story(samples, cli, use_model):
+    digest = ["digest", "--now", NOW.isoformat(), "--since", "7d", "--json"]
+    stories = len(cli(*digest).json["claims"])
     use_model(says("- Comet Pellucid will pass closest to Earth on 21 April. [p1]\n- Aliens landed on 9 March. [p1]"))
-    answer = cli("digest", "--now", NOW.isoformat(), "--json").json
-    assert ([c["source"] for c in answer["citations"]], len(answer["unverified"])) == (["The Orrery"], 1)
+    answer = cli(*digest).json
+    assert (answer["claims"][0]["checked"], len(answer["claims"]), len(answer["unverified"])) == (
+        "supported",
+        stories,
+        1,
+    )
+    use_model(says("NOT_IN_FEEDS"))
+    assert len(cli(*digest).json["claims"]) == stories
 
 
 def on_a_terminal(*arguments):

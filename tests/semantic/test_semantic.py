@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from feedask.assistant.checking.verifier import Cited, verify
+from feedask.assistant.checking.comparison import Cited
+from feedask.assistant.checking.verifier import verify
 from feedask.semantic.catalog import EMBEDDER, RERANKER
 from feedask.semantic.install import FILES, install_models
 from feedask.semantic.models import MODELS

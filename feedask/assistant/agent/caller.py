@@ -73,7 +73,10 @@ class Caller:
             {"step": "request", "model": self.client.model, "tools": bool(tools), **allowance._asdict()}
         )
         started = budget.clock()
-        reply = self.client.complete(messages, tools, allowance, self._inquiry.cancelled)
+        try:
+            reply = self.client.complete(messages, tools, allowance, self._inquiry.cancelled)
+        except KeyboardInterrupt:
+            raise ModelError("cancelled") from None
         budget.slowest = max(budget.slowest, budget.clock() - started)
         if not reply.input_tokens:
             reply.input_tokens = estimate

@@ -68,6 +68,7 @@ class ToolRunner:
         def work() -> None:
             try:
                 with self._open_tools() as tools:
+                    tools.scope = self._inquiry.tools.scope
                     future.set_result(tool.function(tools, **arguments))
             except Exception as error:
                 future.set_exception(error)

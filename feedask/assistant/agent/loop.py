@@ -13,8 +13,8 @@ from feedask.assistant.agent.replies import Reply
 from feedask.assistant.agent.transcript import Transcript
 from feedask.assistant.answer import Answer
 from feedask.assistant.checking.draft import MARKERS
+from feedask.assistant.checking.links import defang
 from feedask.assistant.checking.review import Review
-from feedask.assistant.checking.rules import defang
 from feedask.assistant.inquiry import Inquiry
 from feedask.assistant.phrases import say
 from feedask.assistant.tools import Tools

@@ -50,7 +50,7 @@ def _statements(article: Article, text: str) -> Iterable[_Statement]:
         for figure in figures(words):
             if figure.is_label:
                 labels.add(figure.key)
-            elif figure.is_exact and figure.unit and (not figure.unit.isalpha() or content_terms(figure.unit)):
+            elif figure.is_amount:
                 amounts.setdefault(figure.unit, []).append(figure)
         if amounts:
             yield _Statement(article, words, {t for t in content_terms(words) if not t[0].isdigit()}, amounts, labels)

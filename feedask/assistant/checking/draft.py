@@ -25,6 +25,7 @@ _REF = re.compile(
 )
 _BULLET = re.compile(r"(\s*)(?:[-*•]|(\d{1,2})[.)、])\s+")
 _RULE = re.compile(r"[\s|:=`*-]*")
+_YES_OR_NO = re.compile(r"(?:yes|no|是的?|不是?|没有|会|不会|对)[.。!！]", re.IGNORECASE)
 _SLOT = "\x00"
 
 
@@ -67,7 +68,7 @@ def parse_draft(draft: str) -> list[Statement]:
 
 
 def _is_plain_header(line: str) -> bool:
-    """A header is shown unchecked, so it may only be short labels."""
+    """Anything more than short labels is a row, and is checked as one."""
     return all(
         len(cell.split()) <= 3 and len(cell.encode()) <= 30 and not re.search(r"[.<\[&]", cell)
         for cell in line.split("|")
@@ -99,5 +100,6 @@ def _sentences(line: str, opener: str, block: int) -> list[Statement]:
         ] or own
         limit = start
         if any(map(str.isalnum, text[start:end])):
-            statements.insert(0, _with_refs(Statement(text[start:end], opener=opener, block=block), own))
+            role = "inference" if _YES_OR_NO.fullmatch(text, start, end) else "claim"
+            statements.insert(0, _with_refs(Statement(text[start:end], role, opener=opener, block=block), own))
     return statements

@@ -6,7 +6,7 @@ from collections.abc import Set
 from itertools import groupby
 from typing import NamedTuple
 
-from feedask.assistant.checking.rules import clauses
+from feedask.assistant.checking.polarity import clauses
 from feedask.assistant.weights import Signals
 from feedask.text.terms import CJK_RUN, fold, is_cjk
 from feedask.text.words import content_terms

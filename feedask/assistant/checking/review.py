@@ -1,20 +1,24 @@
 """Turn a model's draft into an Answer in which only what passed the verifier is a claim."""
 
+import re
 from datetime import UTC, tzinfo
 from typing import TYPE_CHECKING
 
 from feedask.assistant.answer import Answer, Inference, Unverified, is_table_row
 from feedask.assistant.checking import rules
+from feedask.assistant.checking.comparison import Cited
 from feedask.assistant.checking.draft import Statement, parse_draft
 from feedask.assistant.checking.ledger import Ledger
-from feedask.assistant.checking.rules import Fault, defang
-from feedask.assistant.checking.verifier import Cited, Verdict, verify
+from feedask.assistant.checking.links import LINK, defang
+from feedask.assistant.checking.rules import Fault
+from feedask.assistant.checking.verifier import Verdict, verify
 from feedask.assistant.phrases import day, say
 from feedask.assistant.question import Question
 from feedask.store.records import Passage
-from feedask.text.figures import figures
+from feedask.text.figures import figure_keys, figures
 from feedask.text.plain import shorten
 from feedask.text.terms import terms
+from feedask.text.words import content_terms
 
 if TYPE_CHECKING:
     from feedask.semantic.models import Models
@@ -22,6 +26,9 @@ if TYPE_CHECKING:
 MAX_STATEMENTS = 60
 REPAIR_CANDIDATES = 6
 MAX_ASIDE_LENGTH = 600
+_LABELS = """item name value source date published price cost figure amount basis note detail feature product model type
+    result size 项目 名称 数值 来源 日期 时间 价格 金额 依据 说明 备注 产品 型号 类型 结果"""
+_VERB = re.compile(r"\b(?:is|are|was|were|has|have|will|not)\b|[已了不]", re.IGNORECASE)
 
 
 class Review:
@@ -38,31 +45,43 @@ class Review:
             within = "\n" if is_table_row(statement.text) else " "
             if n >= MAX_STATEMENTS:
                 self._reject(statement, Fault("too_long"))
-            elif self._claim(statement, within if statement.block == block else statement.opener):
+            elif self._claim(statement, within if statement.block == block else self._checked_header(statement.opener)):
                 block = statement.block
-        for statement in statements:
+        for statement in (
+            each for each in statements if each.role in ("inference", "background", "next") and each.text
+        ):
             aside = shorten(defang(statement.text), MAX_ASIDE_LENGTH)
-            if statement.role == "inference":
-                self._infer(statement)
-            elif statement.role == "background" and aside:
-                self._explain(statement, aside)
-            elif statement.role == "next" and aside:
+            if statement.role == "next":
                 self._advise(statement, aside)
-            elif statement.role in ("missing", "ask"):
-                self._stop_short(statement.role, aside, is_conclusion=statement is statements[0] or not answer.claims)
+            elif not answer.claims and self._repair(
+                statement, []
+            ):  # Small models put the answer itself under a marker.
+                self._claim(statement, "\n\n")
+            elif statement.role == "inference":
+                self._infer(statement)
+            else:
+                answer.background.append(aside)
+        if stop := next((each for each in statements if each.role in ("missing", "ask")), None):
+            aside = shorten(defang(stop.text), MAX_ASIDE_LENGTH)
+            self._stop_short(stop.role, aside, is_conclusion=stop is statements[0] or not answer.claims)
         return answer
 
-    def _explain(self, statement: Statement, aside: str) -> None:
-        """Small models put what the feeds do say under this marker too."""
-        if self._repair(statement, []) and self.answer.status in ("answered", "partial"):
-            self._claim(statement, "\n\n")
-        else:
-            self.answer.background.append(aside)
+    def _checked_header(self, opener: str) -> str:
+        """A table's header has no citation, so a cell stays only if it is a usual label or has the evidence's words."""
+        if "|" not in opener:
+            return opener
+        passages = (f"{p.article.source} {p.article.title} {p.text}" for p in self._ledger.passages.values())
+        known = set(terms(" ".join([_LABELS, self._question.text, *passages])))
+        return re.sub(
+            r"[^|\n]+",
+            lambda cell: cell[0] if known.issuperset(content_terms(cell[0])) and not _VERB.search(cell[0]) else " ",
+            opener,
+        )
 
     def _advise(self, statement: Statement, aside: str) -> None:
         """Advice is shown unchecked, so it may bring no figure of its own."""
         known = " ".join([self._question.text, *(passage.text for passage in self._ledger.passages.values())])
-        if fault := rules.missing_figure(figures(statement.text), rules.figure_keys(figures(known))):
+        if fault := rules.absent_figure(figures(statement.text), figure_keys(known)):
             self._reject(statement, fault)
         else:
             self.answer.next_step = aside
@@ -130,15 +149,15 @@ class Review:
         sources = (f"{each.source} {each.published_at or ''}" for each in answer.citations)
         known = " ".join([self._question.text, *(claim.text for claim in answer.claims), *sources])
         link, figure = (
-            rules.LINK.search(statement.text),
-            rules.missing_figure(figures(statement.text), rules.figure_keys(figures(known))),
+            LINK.search(statement.text),
+            rules.absent_figure(figures(statement.text), figure_keys(known)),
         )
         new = (
             [defang(link[0])]
             if link
             else [figure.what]
             if figure
-            else rules.missing_names(statement.text, set(terms(known)), known)
+            else rules.absent_names(statement.text, set(terms(known)), known)
         )
         if new:
             self._reject(statement, Fault("new_fact", new[0]))
@@ -154,8 +173,5 @@ class Review:
 def as_cited(passage: Passage, zone: tzinfo | None) -> Cited:
     article = passage.article
     dates = {day("en", article.published_at, each) for each in (zone, UTC)} if article.published_at else set()
-    return Cited(
-        passage.text,
-        article.title,
-        " ".join([passage.heading, *article.sources.values(), article.author, *sorted(dates)]),
-    )
+    about = " ".join([passage.heading, *article.sources.values(), article.author])
+    return Cited(passage.text, article.title, about, " ".join(sorted(dates)))

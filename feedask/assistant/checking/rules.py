@@ -1,55 +1,19 @@
-"""Faults that rule a claim out whatever else it shares with its source."""
+"""Faults that rule a claim out, whatever else it shares with its source."""
 
 import re
 from typing import NamedTuple
 
+from feedask.assistant.checking.comparison import Comparison
+from feedask.assistant.checking.links import LINK
+from feedask.assistant.checking.overlap import without_filler
+from feedask.assistant.checking.polarity import clauses
 from feedask.text.figures import Figure, figures
-from feedask.text.terms import fold, is_cjk, squash, terms
+from feedask.text.terms import CJK_RUN, fold, squash, terms
+from feedask.text.units import CURRENCIES, UNITS
 from feedask.text.words import content_terms, names
 
-LINK = re.compile(
-    r"(?:https?://|www\.)[^\s<>()\[\]，。；）\"“”]*[^\s<>()\[\]，。；）\"“”.,;:!?]"
-    r"|(?<![\w.-])[a-z\d-]+(?:\.[a-z\d-]+)*\.(?:com|org|net|io|dev|cn|ai|app|info|xyz|example)\b(?:/[\w/-]*)?",
-    re.ASCII,
-)
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
-_CLAUSE_END = re.compile(r"[;；，]|,(?!\d)|\b(?:but|while|although|because|however|whereas|which|and)\b|但")
-_NEGATION = re.compile(
-    r"\b(?:not(?! (?:only|just))|no(?!\.| matter)|never|neither|nor|none|nobody|cannot|without|unable"
-    r"|fail(?:s|ed)? to|refus(?:es|ed) to|den(?:y|ies|ied)|false)\b|n't\b"
-    r"|不(?![仅但断同少过错久管论等如然禁妨足到])|没|未(?!来)|无(?![论线数人疑])|并非|否认"
-)
-_HEDGE = re.compile("^(?:有|会|再|能|曾|被)+")
-# Pairs of opposites that news claims turn on. Each side is one pattern.
-_OPPOSITES = [
-    (
-        r"\b(?:r[io]s(?:e[sn]?|ing)|increas\w+|gr[eo]w\w*|rais\w+|gain\w*|up|higher)\b|上[涨升调]|增[长加]|提高",
-        r"\b(?:f[ae]ll\w*|decreas\w+|dropp?\w*|declin\w+|reduc\w+|cuts?|shr[aiu]nk\w*|down|lower\w*)\b|下[跌降调滑]|减少|降低",
-    ),
-    (
-        r"\b(?:approv\w+|accept\w*|allow\w*|passed)\b|批准|通过|允许|支持",
-        r"\b(?:reject\w*|bann?(?:s|ed)?|block\w*|forb[iao]d\w*)\b|否决|拒绝|禁止|反对",
-    ),
-    (r"\b(?:w[io]n|wins|succeeded)\b|获胜|战胜|成功", r"\b(?:los[et]|loses|failed)\b|输给|失败"),
-    (
-        r"\b(?:open(?:s|ed)?|add(?:s|ed)?|enabl\w+|introduc\w+)\b|开放|新增",
-        r"\b(?:clos(?:es?|ed)|remov\w+|disabl\w+)\b|关闭|移除|删除",
-    ),
-    (
-        r"\b(?:more than|over|above|at least)\b|超过|高于",
-        r"\b(?:less than|fewer than|under|below|at most)\b|不足|不到|低于",
-    ),
-    (r"\b(?:faster|cheaper|earlier)\b|更快|提前", r"\b(?:slower|dearer|later)\b|更慢|推迟"),
-    (r"\bbefore\b|之前", r"\bafter\b|之后"),
-]
-
-
-_CURRENCIES = (
-    r"\$|dollar|usd|美[元金]|[港加澳]元",
-    r"€|\beuros?\b|欧元",
-    r"£|\bpounds?\b|英镑",
-    r"¥|yuan|rmb|\byen\b|人民币|日元|(?<![美欧港加澳])元",
-)
+_SIGNED = re.compile(r"([a-z]+ |[\u4e00-\u9fff])([-−]?)(\d[\d.]*\d|\d)")
 
 
 class Fault(NamedTuple):
@@ -57,61 +21,64 @@ class Fault(NamedTuple):
     what: str = ""
 
 
-def clauses(text: str) -> list[str]:
-    return [clause for clause in _CLAUSE_END.split(fold(text)) if clause.strip()]
+def missing_link(pair: Comparison) -> Fault | None:
+    return next((Fault("link") for link in LINK.findall(pair.claim) if link.lower() not in pair.source.lower()), None)
 
 
-def defang(text: str) -> str:
-    """Unchecked text keeps its words, but no terminal or page can make a link of it."""
-    return LINK.sub(
-        lambda link: link[0].replace("://", "[:]//").replace(".", "[.]"),
-        re.sub(r"(?i)\b(https?)(?=://)", lambda m: m[0].lower(), text),
-    )
+def missing_quotation(pair: Comparison) -> Fault | None:
+    pieces = (piece for quoted in _QUOTED.findall(pair.words) for piece in re.split(r"…|\.\.\.", "".join(quoted)))
+    return next((Fault("quotation") for piece in pieces if squash(piece) not in squash(pair.source)), None)
 
 
-def missing_link(claim: str, source: str) -> Fault | None:
-    known = source.lower()
-    return next((Fault("link") for link in LINK.findall(claim) if link.lower() not in known), None)
-
-
-def other_currency(claim: str, source: str) -> Fault | None:
-    for currency in _CURRENCIES:
-        named = re.search(rf"(?:\d|illion|[万亿]) ?(?:{currency})|(?:{currency})\d", fold(claim))
-        if named and not re.search(currency, fold(source)):
-            return Fault("currency")
+def absent_figure(claimed: list[Figure], keys: set[str]) -> Fault | None:
+    for figure in claimed:
+        # The source may have the day as the end of a range: "May 4-6".
+        is_range_end = figure.key.startswith("day:") and figure.key.partition("-")[2] in keys
+        if figure.is_exact and figure.key not in keys and not is_range_end:
+            return Fault("date" if ":" in figure.key else "number", figure.written)
     return None
 
 
-def missing_quotation(claim: str, source: str) -> Fault | None:
-    pieces = (piece for quoted in _QUOTED.findall(claim) for piece in re.split(r"…|\.\.\.", "".join(quoted)))
-    return next((Fault("quotation") for piece in pieces if squash(piece) not in squash(source)), None)
+def missing_figure(pair: Comparison) -> Fault | None:
+    theirs = {(word, digits): sign for word, sign, digits in _SIGNED.findall(fold(pair.source))} if pair.figures else {}
+    own = _SIGNED.findall(fold(pair.words))
+    signs = (Fault("number", sign + n) for word, sign, n in own if bool(theirs.get((word, n), sign)) != bool(sign))
+    return absent_figure(pair.figures, pair.keys) or next(signs, None)
 
 
-def figure_keys(found: list[Figure]) -> set[str]:
-    return {key for figure in found for key in (figure.key, figure.key.removeprefix("day:"))}
+def other_unit(pair: Comparison) -> Fault | None:
+    """Hours for minutes, or a currency that the source never names."""
+    for figure in (each for each in pair.figures if each.unit in UNITS and not each.is_label):
+        units = {other.unit for other in pair.source_figures if other.key == figure.key}
+        is_foreign = figure.unit in CURRENCIES and not re.search(CURRENCIES[figure.unit], fold(pair.source))
+        if units and figure.unit not in units and (units <= UNITS.keys() or is_foreign):
+            return Fault("unit", figure.written)
+    return None
 
 
-def missing_figure(claimed: list[Figure], keys: set[str]) -> Fault | None:
-    absent = (figure for figure in claimed if figure.is_exact and figure.key not in keys)
-    return next((Fault("date" if ":" in figure.key else "number", figure.written) for figure in absent), None)
-
-
-def misplaced_figure(claimed: list[Figure], nearby: list[Figure]) -> Fault | None:
-    """ "40 dead", where the sentence that it rests on has "12 dead and 40 injured"."""
+def swapped_figure(claimed: list[Figure], sentence: str) -> Fault | None:
+    """Catches "40 dead" where the sentence has "12 dead and 40 injured"."""
+    theirs = figures(sentence)
     for figure in claimed:
-        rivals = {other.key for other in nearby if other.unit == figure.unit and other.is_exact}
-        is_unit = figure.unit and (not figure.unit.isalpha() or content_terms(figure.unit))
-        if (
-            figure.is_exact
-            and is_unit
-            and rivals - {other.key for other in claimed if other.unit == figure.unit and other != figure}
-            and figure.key not in rivals
-        ):
+        rivals = {other.key for other in theirs if other.unit == figure.unit and other.is_exact}
+        if figure.is_amount and rivals and figure.key not in rivals:
             return Fault("misplaced", figure.written)
     return None
 
 
-def missing_names(claim: str, known: set[str], source: str) -> list[str]:
+def misplaced_figure(pair: Comparison) -> Fault | None:
+    """Each clause's figures must stand in the sentence that its words come from."""
+    for clause in clauses(pair.words) if pair.figures else ():
+        words = {term for term in content_terms(clause) if not term[0].isdigit()}
+        shared = [len(words & line.terms) for line in pair.lines]
+        homes = [line for line, count in zip(pair.lines, shared, strict=True) if count == max(shared) > len(words) / 2]
+        faults = [swapped_figure(figures(clause), line.text) for line in homes]
+        if faults and all(faults):
+            return faults[0]
+    return None
+
+
+def absent_names(claim: str, known: set[str], source: str) -> list[str]:
     """The claim's names that the source lacks. An acronym may stand there spelled out."""
     initials = "".join(re.findall(r"\b(?!(?:of|and|the|for|on)\b)[A-Za-z]", source)).upper()
     return [
@@ -125,62 +92,30 @@ def missing_names(claim: str, known: set[str], source: str) -> list[str]:
     ]
 
 
-def is_negated(text: str) -> bool:
-    return bool(_NEGATION.search(fold(text)))
+def missing_name(pair: Comparison) -> Fault | None:
+    absent = absent_names(pair.words, pair.known, pair.source)
+    if (
+        pair.is_translation and not pair.is_chinese
+    ):  # A Chinese source has its own spelling for all but the likes of iPhone.
+        absent = [name for name in absent if not name[1:].islower() and not name.isupper()]
+    return next((Fault("name", name) for name in absent), None)
 
 
-def says_the_opposite(one: str, other: str) -> bool:
-    """Whether one has a word, and the other only its opposite."""
-    one, other = fold(one), fold(other)
-    for pair in _OPPOSITES:
-        sides = [[bool(re.search(side, text)) for side in pair] for text in (one, other)]
-        if sides in ([[True, False], [False, True]], [[False, True], [True, False]]):
-            return True
-    return False
-
-
-def flipped(claim: str, sentences: list[str]) -> Fault | None:
-    """Compare each clause with the source sentences that have most of its words. One of them must agree with it."""
-    candidates = [(sentence, set(terms(sentence))) for sentence in sentences]
-    for clause in clauses(claim):
-        own = set(content_terms(_NEGATION.sub(" ", clause)))
-        shared = [len(own & other) for _, other in candidates]
-        most = max(shared, default=0)
-        if most >= max(1 + (len(own) > 1) + any(map(is_cjk, own)), len(own) * 0.55):
-            twins = [sentence for (sentence, _), count in zip(candidates, shared, strict=True) if count == most]
-            if all(_disagrees(clause, claim, twin) for twin in twins):
-                return Fault("negation")
+def other_subject(pair: Comparison) -> Fault | None:
+    """A sentence that is the source's but for its first word. No capital tells a name there, in either language."""
+    closest = pair.ranked[0]
+    if pair.is_chinese:
+        opening = CJK_RUN.match(claim := fold(pair.words))
+        new = next((n for n, char in enumerate(opening[0]) if char in fold(pair.source)), 0) if opening else 0
+        rest = content_terms(claim[new:])
+        is_changed = new > 1 and bool(content_terms(without_filler(claim[:new])))
+        is_swap = is_changed and claim[new : new + 2] in fold(closest.text)[2:8]
+        return (
+            Fault("name", claim[:new]) if is_swap and sum(t in closest.terms for t in rest) >= len(rest) * 0.8 else None
+        )
+    own, theirs = (re.match(r"(?:The )?([A-Z][a-z]+)", text) for text in (pair.words, closest.text))
+    if own and theirs and content_terms(without_filler(own[1])) and not pair.known.issuperset(terms(own[1])):
+        is_name = content_terms(theirs[1]) and not re.search(rf"\b{theirs[1].lower()}\b", pair.source)
+        if is_name and theirs[1] not in pair.words and closest.terms.issuperset(pair.terms[1:]):
+            return Fault("name", own[1])
     return None
-
-
-def _disagrees(clause: str, claim: str, sentence: str) -> bool:
-    own = set(terms(clause))
-    if (_denied(clause) & _affirmed(sentence)) or (_denied(sentence) & own & _affirmed(claim)) - _affirmed(
-        sentence, everywhere=False
-    ):
-        return True
-    twin = max(clauses(sentence), key=lambda each: len(own.intersection(content_terms(each))), default="")
-    is_close = len(own.intersection(content_terms(twin))) >= len(content_terms(clause)) / 2
-    return (
-        is_close
-        and is_negated(clause) == is_negated(twin)
-        and says_the_opposite(clause, twin)
-        and says_the_opposite(clause, sentence)
-    )
-
-
-def _denied(text: str) -> set[str]:
-    """The first content word after each negation, and what "no" or "nobody" is said of."""
-    rests = ((clause[mark.end() :], mark[0]) for clause in clauses(text) for mark in _NEGATION.finditer(clause))
-    return {
-        term
-        for rest, word in rests
-        for term in content_terms(_HEDGE.sub("", rest))[: 2 if word in ("no", "nobody") else 1]
-    }
-
-
-def _affirmed(text: str, everywhere: bool = True) -> set[str]:
-    """The terms that stand in a clause with no negation: in every clause that has them, or else in any."""
-    held = [(set(terms(clause)), is_negated(clause)) for clause in clauses(text)]
-    plain = {term for own, negated in held if not negated for term in own}
-    return plain - {term for own, negated in held if negated for term in own} if everywhere else plain
