@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
-RERANKED, RERANKED_PER_PART = 20, 10
+RERANKED, RERANKED_PER_PART = 24, 10
 IRRELEVANT, FAR = -3.0, 0.55  # A reranker's score, and a cosine.
 
 

@@ -7,7 +7,6 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import chain
-from operator import add
 from typing import Any
 
 import Stemmer
@@ -15,6 +14,7 @@ import Stemmer
 CJK = "\u3041-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 CJK_RUN = re.compile(f"([{CJK}]+)")
 FIRST_CJK = "\u3041"
+_PAIRS = re.compile("(?=(..))")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _WORD = re.compile(
     r"""[a-uw-z][a-z]?\d+[a-z]*(?!\.\d)         # m3, k8s; v3.12 is left to the number rule
@@ -144,7 +144,7 @@ def terms(text: str, *, for_index: bool = False) -> list[str]:
     found: list[str] = []
     for n, part in enumerate(CJK_RUN.split(fold(text))):
         if n % 2:
-            found += map(add, part, part[1:])
+            found += _PAIRS.findall(part)
             if for_index or len(part) == 1:
                 found.append(part[-1])
         elif part:

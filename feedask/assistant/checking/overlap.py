@@ -15,14 +15,13 @@ from feedask.text.words import content_terms
 class _Limits(NamedTuple):
     """In words for English, and in characters for Chinese."""
 
-    clause: int  # A clause this long is new if no more of it than `clause_covered` is in the source.
-    clause_covered: float
+    clause: int  # A clause this long, with nothing from the source.
     gap: int  # So many in a row that the source lacks.
     short: int  # A claim this short has no word to spare, and needs `short_covered`.
     short_covered: float
 
 
-ENGLISH, CHINESE = _Limits(2, 0.25, 3, 7, 0.8), _Limits(4, 0.0, 8, 14, 0.65)
+ENGLISH, CHINESE = _Limits(2, 3, 6, 0.8), _Limits(4, 8, 14, 0.65)
 PASSAGE_TERMS = 80
 LEAST_COVERED, COPIED = 0.4, 0.9
 # Words that join, hedge or attribute. A writer adds them freely, and they claim nothing.
@@ -74,7 +73,7 @@ def has_invention(claim: str, known: Set[str], closest: Set[str], is_chinese: bo
     held, limits = _units(claim, known), CHINESE if is_chinese else ENGLISH
     is_copy = sum(_units(claim, closest)) >= COPIED * sum(held)
     by_clause = (_units(clause, known) for clause in clauses(claim))
-    has_new_clause = any(len(units) >= limits.clause and _share(units) <= limits.clause_covered for units in by_clause)
+    has_new_clause = any(len(units) >= limits.clause and not any(units) for units in by_clause)
     is_changed = len(held) <= limits.short and _share(held) < limits.short_covered
     return _share(held) < LEAST_COVERED or (
         is_copy and (has_new_clause or is_changed or _longest_gap(held) >= limits.gap)
