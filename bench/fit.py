@@ -28,8 +28,9 @@ from feedask.store.library import Library
 from feedask.store.records import Filter, Passage
 
 RANKING_PENALTY, REFUSAL_PENALTY = 0.002, 0.0005
-# Taken off the log-odds of answering, since a wrong answer is worse than a needless refusal.
-CAUTION = {"keyword.en": 0.4, "semantic.en": 1.05, "keyword.compound": 0.7, "semantic.compound": -0.5}
+# Taken off the log-odds of answering: where each model stands between wrong answers and needless refusals.
+CAUTION = {"keyword.en": 0.4, "keyword.zh": -0.2, "keyword.compound": 0.5}
+CAUTION |= {"semantic.en": 0.9, "semantic.zh": 0.2, "semantic.abroad": -0.3, "semantic.compound": -0.5}
 SMALL_GROUP = 40  # A group with fewer questions weighs that much less.
 
 

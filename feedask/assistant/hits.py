@@ -50,6 +50,7 @@ def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wa
         "any_source": not whole.part.source_ids.isdisjoint(article.sources),
         "period": _closeness(article.published_at, part),
         "fresh": freshness,
+        "this_week": age is not None and -1 <= age <= 7,
         "fresh_if_asked": freshness * question.wants_latest,
         "foreign": is_foreign,
     }

@@ -22,8 +22,15 @@ def answered_parts(mode: str, found: Rankings, rankings: list[list[Quote]]) -> t
         return rankings if rankings and score(f"{mode}.compound", compound_signals(found, rankings)) > 0 else [], []
     asked = question.parts or (question.whole,)
     own = (ranking for ranking in rankings if ranking[0].hit.wanted.part in asked)
-    kept = [ranking for ranking in own if score(model_for(mode, ranking), single_signals(found, ranking)) > 0]
+    kept = [ranking for ranking in own if _holds_an_answer(mode, found, ranking)]
     return kept, [part for part in asked if all(ranking[0].hit.wanted.part != part for ranking in kept)]
+
+
+def _holds_an_answer(mode: str, found: Rankings, ranking: list[Quote]) -> bool:
+    signals, part = single_signals(found, ranking), ranking[0].hit.wanted.part
+    # "Tell me about Kubernetes" asks for no one fact, so it is never true that the feeds say nothing.
+    asks_about_a_topic = part.kind in ("open", "definition") or len(part.terms) == 1
+    return bool(asks_about_a_topic and signals["whole_sentence"]) or score(model_for(mode, ranking), signals) > 0
 
 
 def model_for(mode: str, ranking: list[Quote]) -> str:

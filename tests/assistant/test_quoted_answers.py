@@ -179,3 +179,8 @@ def test_any_word_for_a_price_will_do(samples, question, words):
 )
 def test_a_figure_that_is_there_for_something_else_confirms_no_correction(samples, question, value):
     assert "do not confirm" in samples.ask(question, f"That is wrong, it is {value}").notes[0]
+
+
+@pytest.mark.parametrize("question", ["Tell me about Zorbit", "Quillhaven", "Zorbit 是什么？"])
+def test_a_topic_that_the_feeds_cover_is_never_refused(samples, question):
+    assert samples.ask(question).status == "answered"
