@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from feedask.errors import UsageError, suggestion
-from feedask.text.plain import read_user_file, write_atomically
+from feedask.text.plain import read_settings_file, write_atomically
 
 _CHOICES = {"tool_calls": ("native", "text"), "cap_field": ("auto", "max_tokens", "max_completion_tokens")}
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -162,7 +162,7 @@ class Home:
         import tomllib
 
         try:
-            return tomllib.loads(read_user_file(self.settings_file))
+            return tomllib.loads(read_settings_file(self.settings_file))
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{self.settings_file}: {error}") from error
 
@@ -170,6 +170,6 @@ class Home:
         import tomlkit
 
         spelling = next((saved for saved in self._saved_values() if saved.lower() == key), key)
-        document = tomlkit.parse(read_user_file(self.settings_file) if self.settings_file.exists() else "")
+        document = tomlkit.parse(read_settings_file(self.settings_file) if self.settings_file.exists() else "")
         document[spelling] = value
         write_atomically(self.settings_file, tomlkit.dumps(document))

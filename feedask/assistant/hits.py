@@ -33,7 +33,13 @@ def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wa
     sentence = passage.text[best.start : best.end] if best else ""
     in_sentence = wanted.found_in(sentence, best.terms if best else [])
     is_foreign = (body if passage.text else title).language != wanted.language and wanted.coverage(found) < 0.5
-    age = None if article.published_at is None else (question.now.timestamp() - article.published_at) / DAY
+    # Being new is no merit where the question asks about a time that is over.
+    is_about_the_past = any(period.until and period.until < question.now for period in part.periods)
+    age = (
+        None
+        if article.published_at is None or is_about_the_past
+        else (question.now.timestamp() - article.published_at) / DAY
+    )
     freshness = 0.0 if age is None or age < -1 else 1 / (1 + max(age, 0) / 14)
     signals = {
         "bm25": bm25,

@@ -84,9 +84,6 @@ class Wanted:
     def weight(self, found: set[str]) -> float:
         return self.coverage(found) * self._total
 
-    def missing_weight(self, found: set[str]) -> float:
-        return self._total - self.weight(found)
-
     def rarest_missing(self, found: set[str]) -> float:
         return max((weight for weight, holders in self._units if found.isdisjoint(holders)), default=0)
 

@@ -110,7 +110,10 @@ class Saver:
             self._replace(entry, old)
 
     def _take_over_if_fuller(self, entry: Entry, old: Sighting) -> None:
-        if old.content != entry.keys[2] and len(entry.text) > len(self._library.text_of(old.article_id)):
+        stored = self._library.passages_of(old.article_id)
+        # Of two equal copies in one run, the source that is listed first is credited, whichever replied first.
+        is_first = self._source_id < old.owner_id and stored[0].article.fetched_at == self._now
+        if len(entry.text) + is_first > sum(len(passage.text) for passage in stored):
             self._replace(entry, old)
         elif old.published_at is None:
             self._articles.update(old.article_id, {"published_at": entry.published_at})

@@ -10,7 +10,7 @@ from filelock import FileLock
 from feedask.errors import UsageError
 from feedask.ingest.links import link_identity
 from feedask.ingest.sources import Source, SourcesText
-from feedask.text.plain import read_user_file, write_atomically
+from feedask.text.plain import read_settings_file, write_atomically
 
 Edit = Callable[[SourcesText, list[str]], list[Source]]
 
@@ -53,7 +53,7 @@ def remove_source(path: Path, key: str) -> None:
 def _edit(path: Path, edit: Edit, growth: int) -> list[Source]:
     (path.parent / "data").mkdir(parents=True, exist_ok=True)
     with FileLock(path.parent / "data" / "sources.lock"):
-        text = read_user_file(path) if path.exists() else ""
+        text = read_settings_file(path) if path.exists() else ""
         parsed, lines = SourcesText(path, text), text.splitlines()
         by_hand = UsageError(f"{path}: cannot edit a list that is written this way; give each source its own `- ` line")
         if parsed.sources and getattr(parsed.list_node, "flow_style", False):

@@ -14,7 +14,7 @@ import yaml
 from feedask.errors import FeedaskError, UsageError, suggestion
 from feedask.ingest.links import MIN_SECRET_LENGTH, host_of
 from feedask.settings import find_zone
-from feedask.text.plain import is_web_link, one_line, read_user_file
+from feedask.text.plain import is_web_link, one_line, read_settings_file
 
 KEYS = ("name", "url", "path", "tags", "full_text", "timezone", "proxy", "headers")
 FULL_TEXT = {"auto": "auto", "always": "always", "never": "never", "true": "always", "false": "never", "no": "never"}
@@ -73,7 +73,7 @@ def load_sources(path: Path) -> list[Source]:
     if not path.exists():
         raise UsageError(f"{path} does not exist; run `feedask init`, or `feedask add URL`")
     unique: dict[str, Source] = {}
-    for source in SourcesText(path, read_user_file(path)).sources:
+    for source in SourcesText(path, read_settings_file(path)).sources:
         unique.setdefault(source.key, source)
     return list(unique.values())
 

@@ -12,7 +12,6 @@ from feedask.errors import FeedaskError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-StoreFailure = sqlite3.Error
 BUSY_SECONDS = 30
 
 
@@ -59,7 +58,7 @@ def open_to_write(path: Path, kind: Format) -> Iterator["Database"]:
         if _stored_version(path, kind) < kind.version:
             from feedask.store.schema import migrate
 
-            migrate(path, kind)
+            migrate(path, kind.name, kind.application_id)
     with naming_failures(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
         database = Database(connection, execute_plugins=False)
         # With WAL, NORMAL cannot corrupt the file; a power cut may undo the last commits, which the next run repeats.

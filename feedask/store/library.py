@@ -137,7 +137,7 @@ class Library:
 
     def _article(self, row: Sequence[Any]) -> Article:
         *own, teaser, owner, carriers = row
-        ids = [owner, *map(int, (carriers or str(owner)).split(","))]
+        ids = [owner, *sorted(map(int, (carriers or str(owner)).split(",")))]
         if not self.sources.keys() >= set(ids):  # An ingest has added a source meanwhile.
             del self.sources
         names = {source_id: self.sources[source_id].name for source_id in ids}

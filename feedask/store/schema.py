@@ -6,13 +6,11 @@ from pathlib import Path
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
-from feedask.store.connection import Format
-
 articles = Migrations("articles")
 history = Migrations("history")
 
 
-def migrate(path: Path, kind: Format) -> None:
+def migrate(path: Path, name: str, application_id: int) -> None:
     """A new file is made aside and then moved into place, so that no reader meets it half made."""
     with FileLock(f"{path}.migration.lock"):
         target = path if path.exists() else path.with_suffix(".new")
@@ -20,8 +18,8 @@ def migrate(path: Path, kind: Format) -> None:
             database.execute(
                 "PRAGMA page_size = 16384"
             )  # Passages are over 1 KB, and would leave small pages part empty.
-            database.execute(f"PRAGMA application_id = {kind.application_id}")
-            {"articles": articles, "history": history}[kind.name].apply(database)
+            database.execute(f"PRAGMA application_id = {application_id}")
+            {"articles": articles, "history": history}[name].apply(database)
             database.enable_wal()
         target.replace(path)
 

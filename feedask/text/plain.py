@@ -30,6 +30,11 @@ def read_user_file(path: Path) -> str:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
 
 
+def read_settings_file(path: Path) -> str:
+    """The same, with plain spaces for the wide and non-breaking ones that pasting and Chinese input bring."""
+    return re.sub("\r(?!\n)", "\n", read_user_file(path).translate({0xA0: " ", 0x3000: " "}))
+
+
 def write_atomically(path: Path, text: str) -> None:
     """Replace a file whole or not at all, keeping its permissions and any link to it."""
     import os

@@ -1,6 +1,8 @@
+import time
+
 import pytest
 
-from tests.support import DATE, item
+from tests.support import DATE, item, rss
 
 LATER = "Tue, 17 Mar 2026 09:00:00 GMT"
 LINK = "https://a.example/story"
@@ -160,3 +162,12 @@ def test_a_feed_that_starts_cutting_its_posts_loses_no_text(shelf):
     shelf.put(a=[item("Breakwater", STORY * 2, LINK, "g")])
     shelf.put(a=[item("Breakwater", (STORY * 2)[:-100] + " […]", LINK, "g")])
     assert shelf.texts() == [STORY * 2]
+
+
+def test_the_source_listed_first_is_credited_whichever_replies_first(shelf, server):
+    feed = rss(item("Breakwater", STORY, LINK))
+    server.routes |= {"/slow": lambda _: time.sleep(0.3) or feed, "/fast": feed}
+    shelf.list(
+        *({"name": name, "url": f"{server.url}/{name}", "full_text": "never"} for name in ("slow", "fast"))
+    ).ingest()
+    assert list(shelf.articles()[0].sources.values()) == ["slow", "fast"]

@@ -30,7 +30,7 @@ def listed(shelf):
     [
         CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
+        CLEAN.replace(": ", ":\xa0").encode("utf-16"),
         CLEAN.replace("url", "URL")
         .replace("sources", "Sources")
         .replace("[tech, 新闻]", "tech，新闻")
