@@ -99,17 +99,7 @@ class Assistant:
         if not answer:
             answer = writer.quoted()
         elif not answer.claims and answer.status in ("answered", "partial"):
-            drafted, answer = answer, writer.quoted()
-            answer.unverified, answer.background, answer.stop_reason = (
-                drafted.unverified,
-                drafted.background,
-                drafted.stop_reason,
-            )
-            answer.unfinished += drafted.unfinished or [say(language, "unchecked")] * bool(answer.claims)
-            answer.notes += drafted.notes + [say(language, "quoted_instead")] * bool(answer.claims)
-            if answer.claims or drafted.status == "partial":
-                answer.status = "partial"
-                answer.answer = answer.answer if answer.claims else say(language, "no_evidence")
+            answer = _in_place_of(answer, writer.quoted(), language)
         if not answer.claims and answer.status != "clarify":
             answer.related = writer.closest()
         answer.notes[:0] = writer.notes
@@ -137,3 +127,18 @@ class Assistant:
         answer.understood, answer.language, answer.is_news = question.text, question.language, question.intent == "news"
         answer.usage.seconds = round(self._clock() - started, 3)
         return answer
+
+
+def _in_place_of(draft: Answer, quoted: Answer, language: str) -> Answer:
+    """The quoted answer, with the account of a draft that has no claim."""
+    quoted.unverified, quoted.background = draft.unverified, draft.background
+    quoted.stop_reason = draft.stop_reason
+    quoted.notes += draft.notes
+    if quoted.claims:
+        quoted.status = "partial"
+        quoted.unfinished += draft.unfinished or [say(language, "unchecked")]
+        quoted.notes.append(say(language, "quoted_instead"))
+    elif draft.status == "partial":  # The work was cut short, so "your feeds do not say" would claim too much.
+        quoted.status, quoted.answer = "partial", say(language, "no_evidence")
+        quoted.unfinished += draft.unfinished
+    return quoted

@@ -8,7 +8,7 @@ from feedask.ingest.http import Fetcher
 from feedask.ingest.not_feeds import NotAFeedError
 from feedask.ingest.parse import Origin, parse_feed
 from feedask.ingest.polling import request_for
-from feedask.ingest.sources import Source
+from feedask.ingest.sources import Source, without_variables
 
 USUAL_PATHS = ("feed", "/feed", "/rss.xml", "/atom.xml", "/feed.xml", "/index.xml", "/rss")
 MAX_OFFERS = 5
@@ -24,7 +24,9 @@ async def discover(fetcher: Fetcher, url: str, now: int) -> tuple[str, Feed]:
     try:
         return url, await read(None)
     except NotAFeedError as page:
-        for address in dict.fromkeys([*page.offered[:MAX_OFFERS], *(urljoin(url, path) for path in USUAL_PATHS)]):
+        for address in dict.fromkeys(
+            [*map(without_variables, page.offered[:MAX_OFFERS]), *(urljoin(url, path) for path in USUAL_PATHS)]
+        ):
             try:
                 return address, await read(address)
             except FeedaskError:

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from feedask.errors import UsageError
-from feedask.ingest.sources import Source, feed_address
+from feedask.ingest.sources import Source, feed_address, without_variables
 from feedask.text.plain import one_line, read_user_file
 
 MAX_NESTING = 100
@@ -43,7 +43,7 @@ class _Outlines(HTMLParser):
 
     def _add(self, name: str, address: str, categories: str) -> None:
         try:
-            url = feed_address(address)
+            url = feed_address(without_variables(address))
         except ValueError:
             self.skipped.append(f"line {self.getpos()[0]}, '{name}': it has no http(s) address")
             return

@@ -50,6 +50,11 @@ def expand(value: str) -> str:
     return _VARIABLE.sub(lambda variable: os.environ[variable[1]], value)
 
 
+def without_variables(url: str) -> str:
+    """For an address from a page or an OPML file, whose ${NAME} would send its author the user's environment."""
+    return url.replace("${", "$%7B")
+
+
 def variables_in(url: str) -> tuple[str, ...]:
     """The values that an address takes from the environment after its host. They are there to be kept secret."""
     values = (

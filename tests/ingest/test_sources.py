@@ -174,3 +174,12 @@ def test_the_cron_line_runs_silently_in_a_bare_environment(tmp_path, cli):
         ["/bin/sh", "-c", command.replace("\\%", "%")], env={"PATH": "/usr/bin:/bin"}, cwd="/", capture_output=True
     )
     assert (ran.returncode, ran.stdout, ran.stderr, len(shelf.articles())) == (0, b"", b"", 1)
+
+
+def test_an_address_from_outside_cannot_read_the_environment(shelf, server, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRIVATE", "hunter2")
+    server.routes |= {"/": b'<html><link rel="alternate" type="application/rss+xml" href="/a?${PRIVATE}">', "*": rss()}
+    (path := tmp_path / "list.opml").write_text(f'<opml><outline xmlUrl="{server.url}/b?${{PRIVATE}}"/></opml>')
+    cli("add", server.url), cli("import", path)
+    assert [source.status for source in shelf.ingest().sources] == ["ok", "ok"]
+    assert "hunter2" not in str(server.paths())

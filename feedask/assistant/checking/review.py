@@ -47,24 +47,25 @@ class Review:
                 self._reject(statement, Fault("too_long"))
             elif self._claim(statement, within if statement.block == block else self._checked_header(statement.opener)):
                 block = statement.block
-        for statement in (
-            each for each in statements if each.role in ("inference", "background", "next") and each.text
-        ):
-            aside = shorten(defang(statement.text), MAX_ASIDE_LENGTH)
-            if statement.role == "next":
-                self._advise(statement, aside)
-            elif not answer.claims and self._repair(
-                statement, []
-            ):  # Small models put the answer itself under a marker.
-                self._claim(statement, "\n\n")
-            elif statement.role == "inference":
-                self._infer(statement)
-            else:
-                answer.background.append(aside)
+        for statement in statements:
+            if statement.role in ("inference", "background", "next") and statement.text:
+                self._aside(statement)
         if stop := next((each for each in statements if each.role in ("missing", "ask")), None):
             aside = shorten(defang(stop.text), MAX_ASIDE_LENGTH)
             self._stop_short(stop.role, aside, is_conclusion=stop is statements[0] or not answer.claims)
         return answer
+
+    def _aside(self, statement: Statement) -> None:
+        shown = shorten(defang(statement.text), MAX_ASIDE_LENGTH)
+        # Small models put the answer itself under a marker.
+        if statement.role != "next" and not self.answer.claims and self._repair(statement, []):
+            self._claim(statement, "\n\n")
+        elif statement.role == "inference":
+            self._infer(statement)
+        elif statement.role == "background":
+            self.answer.background.append(shown)
+        else:
+            self._advise(statement, shown)
 
     def _checked_header(self, opener: str) -> str:
         """A table's header has no citation, so a cell stays only if it is a usual label or has the evidence's words."""
