@@ -119,15 +119,15 @@ def status(
             retry = f"; next try {minute(each['next_try'], zone)}" * bool(each["next_try"])
             if each["state"] in ("failing", "gone"):
                 show([Line(f"{each['name']}: {each['error']} (failures in a row: {each['failures']}{retry})", "red")])
-            elif each["state"] == "quiet":
-                show(
-                    [
-                        Line(
-                            f"{each['name']}: it replies, but has been unusually quiet; it may have moved",
-                            "yellow",
-                        )
-                    ]
-                )
+        if any(each["state"] == "quiet" for each in sources):
+            show(
+                [
+                    Line(
+                        "A quiet source replies, but has had nothing new for unusually long. It may have moved.",
+                        "yellow",
+                    )
+                ]
+            )
     if not report["articles"]:
         show(
             [

@@ -119,22 +119,19 @@ def _floors(minimums: list[str]) -> dict[str, float]:
 
 
 def _show_summary(summary: dict[str, Any]) -> None:
-    from feedask.eval.metrics import SPENDING
+    from feedask.eval.metrics import ANSWERS, RETRIEVAL, SPENDING
 
     columns = {"all": {"questions": summary["questions"]} | summary["metrics"]} | summary["by_tag"]
-    names = [name for name in columns["all"] if name not in SPENDING]
     show([Line(f"Run {summary['run']}", "bold")])
-    cells = (
-        [tag, row["questions"], *(f"{row[name]:.3f}" if name in row else "" for name in names[1:])]
-        for tag, row in columns.items()
-    )
-    show_table(["tag", "n", *names[1:]], cells)
-    show(
-        [
-            "In all: "
-            + ", ".join(f"{name} {summary['metrics'][name]:g}" for name in SPENDING if name in summary["metrics"])
-        ]
-    )
+    for group in (RETRIEVAL, ANSWERS):  # One table of both would not fit a terminal.
+        names = [name for name in group if name in summary["metrics"]]
+        cells = (
+            [tag, row["questions"], *(f"{row[n]:.3f}" if n in row else "" for n in names)]
+            for tag, row in columns.items()
+        )
+        show_table(["tag", "n", *names], cells)
+    totals = (f"{name} {value:g}" for name, value in summary["metrics"].items() if name in SPENDING)
+    show([f"In all: {', '.join(totals)}"])
     _show_questions("Failures", summary["failures"])
 
 

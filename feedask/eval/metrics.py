@@ -13,7 +13,9 @@ from feedask.eval.golden import Golden, head
 ANSWER_BYTES = 600
 CITATIONS_JUDGED = 5
 RETRIEVED = 10
-QUALITY = ("hit@1", "hit@4", "hit@10", "mrr@10", "recall@10", "right", "answered", "traced", "refused", "verbatim")
+RETRIEVAL = ("hit@1", "hit@4", "hit@10", "mrr@10", "recall@10")
+ANSWERS = ("right", "answered", "traced", "refused", "verbatim")
+QUALITY = RETRIEVAL + ANSWERS
 SPENDING = ("unverified", "budget_stops", "cost_usd", "seconds")
 RESAMPLES = 2000
 

@@ -45,6 +45,8 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from rich.text import Text
 
     table = Table(*headers, box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
     for row in cells:
         table.add_row(*map(Text, row))
     Console().print(table)
