@@ -62,13 +62,17 @@ class TestWithTheRealModels:
         cli("semantic", "on")
         monkeypatch.setenv("FEEDASK_EMBED_SECONDS", "0")
         assert shelf.put(a=[item("Otters", "Otters hold hands while they sleep.")]).unembedded == 1
-        assert (len(shelf.search("otters")), shelf.search("水獭睡觉"), cli("status", "--json").json["unembedded"]) == (
+        assert (
+            len(shelf.search("otters")),
+            shelf.search("水獭睡觉时会做什么？"),
+            cli("status", "--json").json["unembedded"],
+        ) == (
             1,
             [],
             1,
         )
         cli("semantic", "on")
-        assert (len(shelf.search("水獭睡觉")), cli("status", "--json").json["unembedded"]) == (1, 0)
+        assert (len(shelf.search("水獭睡觉时会做什么？")), cli("status", "--json").json["unembedded"]) == (1, 0)
 
     def test_vectors_follow_edits_deletions_and_their_model(self, shelf, cli):
         cli("semantic", "on")
