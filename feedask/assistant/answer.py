@@ -1,6 +1,6 @@
 """The one Answer that the terminal, the page, MCP and the eval all show, and the progress events before it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -90,8 +90,8 @@ class Answer:
         self, text: str, quotes: list[tuple[Passage, str]], checked: str = "verbatim", lead: str = "\n\n"
     ) -> Claim:
         claim = Claim(text, list(dict.fromkeys(self._cite(*quote) for quote in quotes)), checked, lead)
-        marks = "".join(f"[{n}]" for n in claim.citations)
-        marked = f"{text[:-1]}{marks} |" if is_table_row(text) else f"{text} {marks}"
+        cited = marks(claim.citations)
+        marked = f"{text[:-1]}{cited} |" if is_table_row(text) else f"{text} {cited}"
         self.answer = f"{self.answer if self.claims else ''}{lead}{marked}".lstrip()
         self.claims.append(claim)
         return claim
@@ -117,6 +117,10 @@ class Answer:
         lists = {name: [kind(**item) for item in data[name]] for name, kind in kinds.items()}
         fields: dict[str, Any] = data | lists | {"usage": Usage(**data["usage"])}
         return cls(**fields)
+
+
+def marks(numbers: Iterable[int]) -> str:
+    return "".join(f"[{n}]" for n in numbers)
 
 
 def is_table_row(text: str) -> bool:

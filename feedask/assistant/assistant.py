@@ -66,14 +66,14 @@ class Assistant:
                 else replace(understand(resolved.text, sources, asking.now), language=asked.language)
             )
             inquiry = Inquiry(question, tools, asking.listener, asking.cancelled, asking.earlier)
-            within = tools.scope = tools.filter(asking.since, asking.until, asking.source)
-            inquiry.trace += [{"step": "filter", **within._asdict()}] * (within != Filter())
+            tools.scope = tools.filter(asking.since, asking.until, asking.source)
+            inquiry.trace += [{"step": "filter", **tools.scope._asdict()}] * (tools.scope != Filter())
             if resolved.ask_back or question.intent == "greeting":
                 answer = Answer("clarify", resolved.ask_back or say(question.language, "help"))
             elif resolved.correction:
-                answer = writers.answer_correction(inquiry, resolved.correction, within)
+                answer = writers.answer_correction(inquiry, resolved.correction)
             else:
-                writer = writers.News(inquiry, within) if question.intent == "news" else writers.Lookup(inquiry, within)
+                writer = writers.News(inquiry) if question.intent == "news" else writers.Lookup(inquiry)
                 answer = self._write(inquiry, writer, started)
             answer.question = asked.text
             return Outcome(self._finish(answer, inquiry, started), inquiry.trace, resolved.correction)

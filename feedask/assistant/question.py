@@ -79,6 +79,10 @@ class Part:
     periods: tuple[Period, ...]
     kind: str  # A key of _KINDS, or "".
 
+    @property
+    def asks_for_a_figure(self) -> bool:
+        return self.kind in ("price", "number", "date")
+
     @cached_property
     def terms(self) -> list[str]:
         topic = _FRAMING.sub(" ", fold(self.text))

@@ -4,11 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from feedask.assistant.hits import Hit
 from feedask.assistant.question import Question
-from feedask.assistant.retrieval import Rankings, Retriever
+from feedask.assistant.retrieval import Rankings, Retriever, take_turns
 from feedask.assistant.signals import analyse
 from feedask.assistant.weights import Signals, score
 from feedask.store.records import Passage
@@ -38,18 +37,14 @@ class Quote:
 
 def rank_sentences(retriever: Retriever, found: Rankings) -> list[list[Quote]]:
     """For each part of the question that found something, the sentences of its passages, best first."""
-    return list(filter(None, (_rank(retriever, found.question, hits) for hits in found.evidence())))
+    return list(filter(None, (_rank(retriever, found.question, hits) for hits in found.evidence)))
 
 
 def choose(rankings: list[list[Quote]]) -> list[Quote]:
     """The best few, with the parts taking turns, and none that says again what another says."""
     close = [[quote for quote in ranking if quote.score >= ranking[0].score - WORTH_ADDING] for ranking in rankings]
-    chosen: list[Quote] = []
-    for turn in zip_longest(*close):
-        for quote in sorted(filter(None, turn), key=lambda each: -each.hit.score):
-            if not any(_repeats(quote, earlier) for earlier in chosen):
-                chosen.append(quote)
-    return chosen[: MAX_QUOTES_FOR_PARTS if len(rankings) > 1 else MAX_QUOTES]
+    limit = MAX_QUOTES_FOR_PARTS if len(rankings) > 1 else MAX_QUOTES
+    return take_turns(close, lambda quote: quote.hit.score, _repeats, limit)
 
 
 def _repeats(quote: Quote, earlier: Quote) -> bool:

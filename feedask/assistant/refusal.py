@@ -45,7 +45,7 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
     """Each is higher for a better answer."""
     quotes, top = ranking[:JUDGED], ranking[0]
     wanted = top.hit.wanted
-    hits = next(hits for hits in found.evidence() if hits[0].wanted is wanted)[:JUDGED]
+    hits = next(hits for hits in found.evidence if hits[0].wanted is wanted)[:JUDGED]
     fullest = max(hits, key=lambda hit: hit.signals["coverage"]).found
     return {
         "bias": 1,
@@ -65,7 +65,7 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "unknown": wanted.coverage(wanted.rarity.keys() - wanted.unknown) - 1,
         "names_missing": -len(wanted.name_terms - fullest) / (len(wanted.name_terms) or 1),
         "numbers_missing": top.hit.signals["numbers"],
-        "kind_missing": -(wanted.part.kind in ("date", "number", "price") and not top.signals["kind"]),
+        "kind_missing": -(wanted.part.asks_for_a_figure and not top.signals["kind"]),
     }
 
 
@@ -73,7 +73,7 @@ def compound_signals(found: Rankings, rankings: list[list[Quote]]) -> Signals:
     """The clauses of one question are judged together: one that finds little may only be its framing."""
     each = [single_signals(found, ranking) for ranking in rankings]
     whole = rankings[0][0].hit.wanted
-    anywhere = set().union(*(hit.found for hits in found.evidence() for hit in hits[:JUDGED]))
+    anywhere = set().union(*(hit.found for hits in found.evidence for hit in hits[:JUDGED]))
     means = {
         name: mean(signals[name] for signals in each)
         for name in ("coverage", "sentence", "phrasing", "passage_relevance", "cosine")

@@ -36,7 +36,7 @@ class Tool:
         }
         return create_model(self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields)
 
-    @property
+    @cached_property
     def schema(self) -> dict[str, Any]:
         """Plain types only: not every server takes `anyOf` or null."""
         full = self._arguments.model_json_schema()

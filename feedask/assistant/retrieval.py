@@ -1,10 +1,11 @@
 """Find the passages that best answer a question: gather candidates for each of its parts, score them, and merge."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from feedask.assistant.hits import DAY, Hit, describe_hit
 from feedask.assistant.question import Part, Question
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from feedask.semantic.index import Similarities
     from feedask.semantic.models import Models
 
+T = TypeVar("T")
 CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
@@ -35,6 +37,7 @@ class Rankings:
         """The parts take turns, so that each one's best evidence is near the top."""
         return _merged(self.by_part, limit)
 
+    @cached_property
     def evidence(self) -> list[list[Hit]]:
         """What the quoting writer reads for each part."""
         scored = ([hit for hit in ranking if hit.score > -math.inf] for ranking in self.by_part)
@@ -122,13 +125,20 @@ class Retriever:
         return sorted(ordered, key=lambda hit: -hit.score)
 
 
-def _merged(rankings: list[list[Hit]], limit: int) -> list[Hit]:
-    hits: list[Hit] = []
+def take_turns(
+    rankings: list[list[T]], worth: Callable[[T], float], repeats: Callable[[T, T], bool], limit: int
+) -> list[T]:
+    """The first of each ranking, then the second of each, and so on, leaving out what repeats an earlier one."""
+    taken: list[T] = []
     for turn in zip_longest(*rankings):
-        for hit in sorted(filter(None, turn), key=lambda each: -each.score):
-            if len(hits) < limit and not any(_repeats(hit, earlier) for earlier in hits):
-                hits.append(hit)
-    return hits
+        for each in sorted(filter(None, turn), key=lambda each: -worth(each)):
+            if len(taken) < limit and not any(repeats(each, earlier) for earlier in taken):
+                taken.append(each)
+    return taken
+
+
+def _merged(rankings: list[list[Hit]], limit: int) -> list[Hit]:
+    return take_turns(rankings, lambda hit: hit.score, _repeats, limit)
 
 
 def _filters(question: Question, part: Part, within: Filter) -> Iterator[Filter]:

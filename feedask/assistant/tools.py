@@ -81,6 +81,12 @@ class UnknownArticleError(FeedaskError):
         super().__init__(f"no article has the ID {article_id}; search and recent show IDs")
 
 
+def stored_passages(library: Library, article_id: int) -> list[Passage]:
+    if not (passages := library.passages_of(article_id)):
+        raise UnknownArticleError(article_id)
+    return passages
+
+
 class Tools:
     """The docstrings of the three are what a model reads about them."""
 
@@ -111,8 +117,8 @@ class Tools:
 
     def read(self, article_id: int, offset: int = 0) -> Page:
         """Read a stored article. If the result has a `next_offset`, pass it as `offset` for the rest."""
-        passages = self.library.passages_of(article_id)
-        if not passages or not self._in_scope(passages[0].article):
+        passages = stored_passages(self.library, article_id)
+        if not self._in_scope(passages[0].article):
             raise UnknownArticleError(article_id)
         length = sum(len(passage.text) for passage in passages)
         if not 0 <= offset <= length:

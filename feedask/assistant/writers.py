@@ -8,7 +8,7 @@ from feedask.assistant.answer import Answer, Usage
 from feedask.assistant.checking.polarity import clauses, is_negated
 from feedask.assistant.inquiry import Inquiry
 from feedask.assistant.phrases import range_note, say
-from feedask.assistant.question import understand
+from feedask.assistant.question import MAX_QUESTION_LENGTH, understand
 from feedask.assistant.quoting import Quote, choose, rank_sentences
 from feedask.assistant.refusal import answered_parts
 from feedask.assistant.signals import Wanted
@@ -51,8 +51,9 @@ class Writer:
 
 
 class Lookup(Writer):
-    def __init__(self, inquiry: Inquiry, within: Filter) -> None:
+    def __init__(self, inquiry: Inquiry) -> None:
         super().__init__(inquiry)
+        within = inquiry.tools.scope
         inquiry.tell("searching", what=inquiry.question.text)
         found = inquiry.tools.retriever.search(inquiry.question, within)
         inquiry.searches.append(found)
@@ -66,7 +67,7 @@ class Lookup(Writer):
             retriever = self._inquiry.tools.retriever
             kept, unanswered = answered_parts(retriever.mode, found, rank_sentences(retriever, found))
             if kept:
-                self._inquiry.seen += [hit.passage for hits in found.evidence() for hit in hits]
+                self._inquiry.seen += [hit.passage for hits in found.evidence for hit in hits]
                 answer = _answer_with(choose(kept))
                 answer.unfinished = [say(self._language, "part_missing", what=part.text) for part in unanswered]
                 return replace(answer, status="partial") if unanswered else answer
@@ -109,8 +110,8 @@ class Digest(Writer):
 class News(Digest):
     """With no topic to search for, the time and sources that the question names are the filter."""
 
-    def __init__(self, inquiry: Inquiry, within: Filter) -> None:
-        asked = inquiry.question.whole
+    def __init__(self, inquiry: Inquiry) -> None:
+        asked, within = inquiry.question.whole, inquiry.tools.scope
         if asked.periods and not within.is_dated:
             within = Filter(*asked.periods[0].bounds, within.source_ids)
         self._within = within = within._replace(source_ids=within.source_ids or tuple(asked.source_ids) or None)
@@ -134,20 +135,22 @@ def _answer_with(quotes: list[Quote]) -> Answer:
     return answer
 
 
-def answer_correction(inquiry: Inquiry, correction: str, within: Filter) -> Answer:
+def answer_correction(inquiry: Inquiry, correction: str) -> Answer:
     """Search again with what the user says is right, and say whether a sentence on the subject has it."""
     question, retriever = inquiry.question, inquiry.tools.retriever
-    lookup = Lookup(inquiry, within)
+    lookup = Lookup(inquiry)
     with_value = understand(
-        shorten(f"{question.text} {correction}", 2000), inquiry.tools.library.sources.values(), question.now
+        shorten(f"{question.text} {correction}", MAX_QUESTION_LENGTH),
+        inquiry.tools.library.sources.values(),
+        question.now,
     )
-    found = retriever.search(replace(with_value, parts=()), within)
+    found = retriever.search(replace(with_value, parts=()), inquiry.tools.scope)
     numbers, words = figure_keys(correction), set(content_terms(correction))
     asked = Wanted(question.whole, inquiry.tools.library)
 
     def states_it(clause: str) -> bool:
         has_value = numbers <= figure_keys(clause) if numbers else words <= set(terms(clause))
-        return has_value and (asked.part.kind not in ("price", "number", "date") or asked.has_kind(clause.title()))
+        return has_value and (not asked.part.asks_for_a_figure or asked.has_kind(clause.title()))
 
     def agrees(quote: Quote) -> bool:
         said = [quote.text] if len(numbers) != 1 else clauses(quote.text)
@@ -155,7 +158,7 @@ def answer_correction(inquiry: Inquiry, correction: str, within: Filter) -> Answ
         return is_on_subject and is_negated(correction) <= is_negated(quote.text) and any(map(states_it, said))
 
     agreeing = [quote for ranking in rank_sentences(retriever, found) for quote in ranking[:5] if agrees(quote)][:2]
-    inquiry.seen += [hit.passage for hits in found.evidence() for hit in hits]
+    inquiry.seen += [hit.passage for hits in found.evidence for hit in hits]
     answer = _answer_with(agreeing) if agreeing else lookup.quoted()
     answer.notes.append(say(question.language, "agree" if agreeing else "disagree"))
     answer.usage = Usage(tool_calls=2)

@@ -20,6 +20,11 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
 
 
+def has_any(text: str, answers: list[str]) -> bool:
+    said = letters(text)
+    return any(letters(answer) in said for answer in answers)
+
+
 def head(text: str, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")
 
@@ -56,8 +61,7 @@ class Golden:
         return any(evidence.is_in(url, text) for evidence in self.evidence)
 
     def is_answered_by(self, text: str) -> bool:
-        said = letters(text)
-        return any(letters(answer) in said for answer in self.answers)
+        return has_any(text, self.answers)
 
 
 def load_golden(path: Path) -> list[Golden]:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.tools import UnknownArticleError
+from feedask.assistant.tools import stored_passages
 from feedask.errors import UsageError
-from feedask.eval.golden import Evidence, letters, load_golden
+from feedask.eval.golden import Evidence, has_any, load_golden
 from feedask.settings import Home
 from feedask.store.history import History
 from feedask.store.library import Library
@@ -18,25 +18,27 @@ def add_golden(
     home: Home, run_id: int | None, answers: list[str], article_ids: list[int], unanswerable: bool, path: Path
 ) -> dict[str, Any]:
     """A good run is its own expectation. A bad one needs the right answer, the right article, or `unanswerable`."""
-    run = History(home.history).run(run_id)
+    history = History(home.history)
+    run = history.run(run_id)
     answer, is_corrected = Answer.from_json(run.answer), bool(answers or article_ids or unanswerable)
     if not is_corrected and (run.useful == 0 or answer.status == "clarify"):
         raise UsageError(
             f"run {run.id} was not a good answer; say what is right with --answer or --article, or use --unanswerable"
         )
-    if any(step["step"] == "filter" for step in History(home.history).trace(run.id)):
+    if any(step["step"] == "filter" for step in history.trace(run.id)):
         raise UsageError(f"run {run.id} had a filter, which a golden question cannot have; ask it again without one")
     if unanswerable and (answers or article_ids):
         raise UsageError("an unanswerable question has no answer and no article")
     evidence = [
-        Evidence(c.url, c.quote) for c in answer.citations if c.url and (not is_corrected or _holds(c.quote, answers))
+        Evidence(c.url, c.quote) for c in answer.citations if c.url and (not is_corrected or has_any(c.quote, answers))
     ]
     for article_id in article_ids:
         with Library.open(home.database) as library:
-            if not (passages := library.passages_of(article_id)):
-                raise UnknownArticleError(article_id)
+            passages = stored_passages(library, article_id)
         text = " ".join(passage.text for passage in passages)
-        evidence.append(Evidence(passages[0].article.url, next((each for each in answers if _holds(text, [each])), "")))
+        evidence.append(
+            Evidence(passages[0].article.url, next((each for each in answers if has_any(text, [each])), ""))
+        )
     record = {
         "id": f"run-{run.id}",
         "question": answer.understood,
@@ -51,7 +53,3 @@ def add_golden(
         raise UsageError(f"run {run.id} is in {path} already")
     write_atomically(path, f"{text}\n{json.dumps(record, ensure_ascii=False)}\n".lstrip())
     return record
-
-
-def _holds(text: str, answers: list[str]) -> bool:
-    return any(letters(answer) in letters(text) for answer in answers)

@@ -35,7 +35,7 @@ def run_eval(
     progress: Callable[[str, int, int], None],
 ) -> EvalRun:
     golden = load_golden(questions)
-    now = datetime.now(settings.zone)
+    now = settings.now()
     with Library.open(database) as library:
         library.require_articles()
         settings = _for_mode(settings, mode, library)

@@ -3,7 +3,7 @@
 from datetime import tzinfo
 from typing import Any, NamedTuple
 
-from feedask.assistant.answer import Answer, Citation
+from feedask.assistant.answer import Answer, Citation, marks
 from feedask.assistant.phrases import day, say
 
 
@@ -25,10 +25,6 @@ def sections(answer: Answer) -> list[Section]:
         "next_step": [answer.next_step] if answer.next_step else [],
     }
     return [Section(kind, say(answer.language, kind), each) for kind, each in lines.items() if each]
-
-
-def marks(citations: list[int]) -> str:
-    return "".join(f"[{n}]" for n in citations)
 
 
 def originals(answer: Answer) -> list[tuple[int, str]]:

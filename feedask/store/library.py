@@ -44,9 +44,6 @@ class Library:
         with naming_failures(self.path):
             return self._connection.execute(sql, values).fetchall()
 
-    def interrupt(self) -> None:
-        self._connection.interrupt()
-
     def require_articles(self) -> None:
         if not self.rows("SELECT 1 FROM articles LIMIT 1"):
             raise EmptyStoreError(self.path)

@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from feedask.app.asking import Desk
 from feedask.assistant.answer import Answer
 from feedask.assistant.assistant import Asking
-from feedask.assistant.tools import UnknownArticleError, open_tools
+from feedask.assistant.tools import open_tools, stored_passages
 from feedask.store.library import Library
 from feedask.web.article_text import text_blocks
 from feedask.web.site import Visit
@@ -35,8 +35,7 @@ def article(visit: Visit) -> Response:
         quote = next((citation.quote for citation in answer.citations if citation.n == visit.number("n")), "")
         conversation_id = answer.conversation_id
     with Library.open(visit.home.database) as library:
-        if not (passages := library.passages_of(visit.number("id"))):
-            raise UnknownArticleError(visit.number("id"))
+        passages = stored_passages(library, visit.number("id"))
     text, stored = "".join(passage.text for passage in passages), passages[0].article
     at = text.find(quote) if quote else -1
     # A very long article comes a part at a time, starting with the one that has the quotation.

@@ -16,6 +16,7 @@ from feedask.assistant.registry import REGISTRY, Tool
 from feedask.assistant.tools import Page, Results, Tools
 from feedask.errors import FeedaskError, UsageError
 from feedask.store.records import Article, Passage
+from feedask.text.plain import iso
 
 TOOL_SECONDS = 15.0
 RESULT_BYTES = 8000
@@ -87,7 +88,7 @@ class ToolRunner:
             return self._failure(str(known)) | {"status": known.status}
         outcome = future.result()
         if isinstance(outcome, Page):
-            more = {"fetched": outcome.as_json()["fetched_at"], "next_offset": outcome.next_offset}
+            more = {"fetched": iso(outcome.article.fetched_at), "next_offset": outcome.next_offset}
             return self.present(outcome.items) | more
         self._inquiry.tell("found", count=len(outcome.items))
         self._inquiry.searches += [outcome.rankings] if outcome.rankings else []

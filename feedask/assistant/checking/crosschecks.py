@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from feedask.assistant.answer import Answer, Citation
+from feedask.assistant.answer import Answer, Citation, marks
 from feedask.assistant.checking.conflicts import conflict_notes
 from feedask.assistant.phrases import day, range_note, say
 from feedask.assistant.question import Question
@@ -52,15 +52,11 @@ def _are_related(one: Article, other: Article) -> bool:
     return one.story_id == other.story_id or one.source == other.source
 
 
-def _marks(citations: Iterable[Citation]) -> str:
-    return "".join(f"[{citation.n}]" for citation in citations)
-
-
 def _period_notes(answer: Answer, question: Question, articles: dict[int, Article]) -> list[str]:
     periods = question.whole.periods
     notes = [range_note(question.language, *period.bounds, question.now.tzinfo) for period in periods]
-    outside = _marks(
-        c
+    outside = marks(
+        c.n
         for c in answer.citations
         if not any(Filter(*p.bounds).admits(articles[c.article_id].published_at) for p in periods)
     )
@@ -71,7 +67,7 @@ def _source_notes(
     answer: Answer, question: Question, articles: dict[int, Article], states: list[SourceState]
 ) -> list[str]:
     named = question.whole.source_ids
-    others = _marks(c for c in answer.citations if named.isdisjoint(articles[c.article_id].sources))
+    others = marks(c.n for c in answer.citations if named.isdisjoint(articles[c.article_id].sources))
     listed = ", ".join(state.name for state in states if state.id in named)
     return (
         [say(question.language, "other_source", marks=others, names=listed)]

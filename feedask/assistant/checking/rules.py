@@ -71,8 +71,9 @@ def misplaced_figure(pair: Comparison) -> Fault | None:
     for clause in clauses(pair.words) if pair.figures else ():
         words = {term for term in content_terms(clause) if not term[0].isdigit()}
         shared = [len(words & line.terms) for line in pair.lines]
-        homes = [line for line, count in zip(pair.lines, shared, strict=True) if count == max(shared) > len(words) / 2]
-        faults = [swapped_figure(figures(clause), line.text) for line in homes]
+        most, claimed = max(shared), figures(clause)
+        homes = [line for line, count in zip(pair.lines, shared, strict=True) if count == most > len(words) / 2]
+        faults = [swapped_figure(claimed, line.text) for line in homes]
         if faults and all(faults):
             return faults[0]
     return None
