@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 from bench.regression import FOLDS, held_out, listwise, matrix, monotone, save
-from feedask.assistant.question import Question, understand
-from feedask.assistant.quoting import rank_sentences
-from feedask.assistant.refusal import compound_signals, model_for, single_signals
-from feedask.assistant.retrieval import Rankings, Retriever
-from feedask.assistant.tools import semantic_models
+from feedask.assistant.answering.certainty import compound_signals, model_for, single_signals
+from feedask.assistant.answering.quotes import rank_sentences
+from feedask.assistant.question.understanding import Question, understand
+from feedask.assistant.search.retrieval import Rankings, Retriever
+from feedask.assistant.search.tools import semantic_models
 from feedask.assistant.weights import Signals
 from feedask.eval.golden import Golden, load_golden
 from feedask.settings import Home

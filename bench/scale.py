@@ -20,13 +20,13 @@ import httpx
 import numpy as np
 
 from bench.harness import FEEDASK, list_sources, mixed_questions, serve, serve_folder, timed
-from feedask.assistant.tools import open_tools
-from feedask.semantic.catalog import EMBEDDER
-from feedask.semantic.index import windows_of
+from feedask.assistant.search.tools import open_tools
+from feedask.models.catalog import EMBEDDER
+from feedask.models.vector_index import windows_of
 from feedask.settings import Home
 from feedask.store import vectors
 from feedask.store.library import Library
-from feedask.store.writer import open_writer
+from feedask.store.store_writer import open_writer
 from feedask.text.terms import language_of
 
 QUESTION = "Why did the Federal Reserve raise interest rates?"

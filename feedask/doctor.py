@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from feedask.app.status import source_health, status
 from feedask.errors import FeedaskError
-from feedask.ingest.polling import request_for
-from feedask.ingest.sources import load_sources
-from feedask.semantic.catalog import are_installed
+from feedask.ingest.fetch.polling import request_for
+from feedask.ingest.sources.source_list import load_sources
+from feedask.models.catalog import are_installed
 from feedask.settings import Home
 from feedask.store.connection import ARTICLES, HISTORY, find_damage
 
@@ -78,8 +78,8 @@ def _model(home: Home) -> str:
     if not settings.model:
         return "none; answers are quotations. Set FEEDASK_MODEL to use one"
     from feedask.assistant.agent.budget import Allowance
-    from feedask.assistant.agent.client import configured_clients
-    from feedask.assistant.agent.replies import ModelError
+    from feedask.assistant.agent.provider.client import configured_clients
+    from feedask.assistant.agent.provider.replies import ModelError
 
     said = []
     for client in configured_clients(settings):

@@ -9,10 +9,10 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from feedask import __version__
-from feedask.app.asking import Desk
-from feedask.assistant.assistant import Asking
-from feedask.assistant.registry import REGISTRY, Registry, Tool
-from feedask.assistant.tools import open_tools
+from feedask.app.desk import Desk
+from feedask.assistant.pipeline import Asking
+from feedask.assistant.search.registry import REGISTRY, Registry, Tool
+from feedask.assistant.search.tools import open_tools
 from feedask.errors import FeedaskError
 from feedask.settings import Home
 

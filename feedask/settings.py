@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from feedask.errors import UsageError, suggestion
-from feedask.text.plain import read_settings_file, write_atomically
+from feedask.text.files import read_settings_file, write_atomically
 
 _CHOICES = {"tool_calls": ("native", "text"), "cap_field": ("auto", "max_tokens", "max_completion_tokens")}
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from feedask.app import collecting
-from feedask.assistant.assistant import Asking, Assistant
-from feedask.assistant.tools import open_tools
+from feedask.assistant.pipeline import Asking, Assistant
+from feedask.assistant.search.tools import open_tools
 from feedask.settings import Home, Settings
 from feedask.store.library import Library
 

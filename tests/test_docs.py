@@ -4,7 +4,7 @@ from dataclasses import fields
 
 import pytest
 
-from feedask.ingest.sources import KEYS
+from feedask.ingest.sources.source_list import KEYS
 from feedask.settings import Settings
 from tests.command_reference import reference
 from tests.support import ROOT

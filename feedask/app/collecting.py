@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from feedask.ingest.http import Fetcher
+from feedask.ingest.fetch.http import Fetcher
 from feedask.ingest.run import Ingest, Progress, Report
-from feedask.ingest.sources import load_sources
-from feedask.semantic.catalog import are_installed
+from feedask.ingest.sources.source_list import load_sources
+from feedask.models.catalog import are_installed
 from feedask.settings import Home, Settings
-from feedask.store.writer import Writer, open_writer
+from feedask.store.store_writer import StoreWriter, open_writer
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -38,7 +38,7 @@ def ingest(
 
 
 def turn_semantic_on(home: Home) -> None:
-    from feedask.semantic.install import install_models
+    from feedask.models.install import install_models
 
     folder = home.settings().models_folder
     install_models(home.path / Path(folder).expanduser() if folder else None)
@@ -51,7 +51,7 @@ def embed_all(home: Home, progress: Progress = no_progress) -> None:
             _embed(writer, math.inf, progress)
 
 
-def _embed(writer: Writer, seconds: float, progress: Progress) -> int:
-    from feedask.semantic.index import embed_backlog
+def _embed(writer: StoreWriter, seconds: float, progress: Progress) -> int:
+    from feedask.models.vector_index import embed_backlog
 
     return embed_backlog(writer, seconds, lambda done, total: progress("passages", done, total))

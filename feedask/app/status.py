@@ -1,21 +1,18 @@
-"""The state of a home, and copies of it."""
+"""The state of a home."""
 
-import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
-from pathlib import Path
 from typing import Any
 
-from feedask.errors import UsageError
-from feedask.ingest.health import SourceHealth, check_sources
-from feedask.ingest.sources import load_sources
-from feedask.semantic.catalog import EMBEDDER
+from feedask.ingest.sources.health import SourceHealth, check_sources
+from feedask.ingest.sources.source_list import load_sources
+from feedask.models.catalog import EMBEDDER
 from feedask.settings import Home
-from feedask.store.connection import ARTICLES, HISTORY, EmptyStoreError, copy_database
+from feedask.store.connection import EmptyStoreError
 from feedask.store.library import Library
 from feedask.store.vectors import count_embedded
 from feedask.text.plain import iso
@@ -69,17 +66,3 @@ def articles_per_day(home: Home, now: datetime, days: int) -> list[tuple[date, i
         times = library.publish_times(int((now - timedelta(days)).timestamp())) if library else []
     counts = Counter(datetime.fromtimestamp(each, now.tzinfo).date() for each in times)
     return [(day := now.date() - timedelta(back), counts[day]) for back in reversed(range(days))]
-
-
-def back_up(home: Home, folder: Path) -> None:
-    """The copy is a home of its own."""
-    if not home.database.exists():
-        raise EmptyStoreError(home.database)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UsageError(f"{folder} exists already; name a new or empty folder")
-    copy = Home(folder.absolute())
-    copy_database(home.database, ARTICLES, copy.database)
-    copy_database(home.history, HISTORY, copy.history)
-    for path in (home.sources_file, home.settings_file, home.golden_file):
-        if path.exists():
-            shutil.copy2(path, folder)

@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from feedask import __version__
-from feedask.cli import asking, collecting, evaluating, looking, remembering, serving, sources
+from feedask.cli import answers, evaluating, following, ingesting, looking, remembering, serving, upkeep
 from feedask.cli.output import fail
 from feedask.errors import FeedaskError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (collecting, asking, looking, sources, remembering, serving):
+for group in (upkeep, ingesting, answers, looking, following, remembering, serving):
     app.add_typer(group.commands)
 app.add_typer(evaluating.commands, name="eval")
 

@@ -35,9 +35,9 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find the stored passages that best match a query."""
-    from feedask.assistant.periods import read_moment
-    from feedask.assistant.question import reply_language
-    from feedask.assistant.tools import open_tools
+    from feedask.assistant.question.bounds import read_moment
+    from feedask.assistant.question.understanding import reply_language
+    from feedask.assistant.search.tools import open_tools
 
     home = home_of(context)
     settings = home.settings()
@@ -65,8 +65,8 @@ def recent(
     as_json: Json = False,
 ) -> None:
     """List the newest articles, with the undated last."""
-    from feedask.assistant.periods import read_moment
-    from feedask.assistant.tools import open_tools
+    from feedask.assistant.question.bounds import read_moment
+    from feedask.assistant.search.tools import open_tools
 
     home = home_of(context)
     settings = home.settings()
@@ -82,8 +82,8 @@ def read(
     as_json: Json = False,
 ) -> None:
     """Print a stored article, a page at a time."""
-    from feedask.assistant.tools import open_tools
-    from feedask.render.text import result_lines
+    from feedask.assistant.search.tools import open_tools
+    from feedask.render.lines import result_lines
 
     home = home_of(context)
     settings = home.settings()
@@ -102,7 +102,7 @@ def _show_results(found: dict[str, Any], language: str, zone: tzinfo | None, as_
         print_json(found)
         return
     from feedask.assistant.phrases import say
-    from feedask.render.text import result_lines
+    from feedask.render.lines import result_lines
 
     show(
         [line for item in found["results"] for line in result_lines(item, language, zone)]

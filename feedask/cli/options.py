@@ -34,7 +34,7 @@ def home_of(context: typer.Context) -> "Home":
 
 
 def for_each_question(words: list[str], now: datetime, as_json: bool, handle: Callable[[str, datetime], None]) -> None:
-    from feedask.assistant.periods import read_moment
+    from feedask.assistant.question.bounds import read_moment
 
     if len(words) > 1 and (option := next((word for word in words if word.startswith("--")), None)):
         raise UsageError(f"no such option: {option}")

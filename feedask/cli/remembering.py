@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from feedask.cli.asking import show_answer
+from feedask.cli.answers import show_answer
 from feedask.cli.options import Json, home_of
 from feedask.cli.output import print_json
 from feedask.render.terminal import Line, show, show_table
@@ -22,7 +22,7 @@ def history(
     as_json: Json = False,
 ) -> None:
     """List, show or delete earlier conversations."""
-    from feedask.app.asking import Desk
+    from feedask.app.desk import Desk
     from feedask.assistant.phrases import minute
 
     desk = Desk(home_of(context))
@@ -51,7 +51,7 @@ def trace(
     as_json: Json = False,
 ) -> None:
     """Show how a run went: its budget, calls, messages and verdicts."""
-    from feedask.app.asking import Desk
+    from feedask.app.desk import Desk
     from feedask.assistant.answer import Answer
 
     desk = Desk(home_of(context))
@@ -83,7 +83,7 @@ def feedback(
     as_json: Json = False,
 ) -> None:
     """Rate an answer. With no verdict, report the reasons for bad ones, commonest first."""
-    from feedask.app.asking import Desk
+    from feedask.app.desk import Desk
 
     desk = Desk(home_of(context))
     run_id = desk.give_feedback(run, verdict, comment) if verdict else None
@@ -104,7 +104,7 @@ def notes(
     as_json: Json = False,
 ) -> None:
     """List or forget the corrections that you have made."""
-    from feedask.app.asking import Desk
+    from feedask.app.desk import Desk
 
     desk = Desk(home_of(context))
     if forget is not None:

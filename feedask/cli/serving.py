@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from feedask.cli.asking import show_answer
+from feedask.cli.answers import show_answer
 from feedask.cli.options import home_of
 from feedask.render.terminal import Line, show
 
@@ -19,8 +19,8 @@ def demo(
 ) -> None:
     """Try feedask on bundled sample feeds, in a scratch home. Needs no network and no key."""
     from feedask.app import samples
-    from feedask.app.asking import Desk
-    from feedask.assistant.assistant import Asking
+    from feedask.app.desk import Desk
+    from feedask.assistant.pipeline import Asking
 
     with samples.sample_home() as home:
         show([Line(f"The sample feeds are fiction, and in them today is {samples.TODAY:%Y-%m-%d}.", "dim")])

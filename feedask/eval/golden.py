@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from feedask.errors import UsageError, suggestion
+from feedask.text.files import read_user_file
 from feedask.text.passages import MAX_PASSAGE_BYTES
-from feedask.text.plain import read_user_file
 
 KEYS = ("id", "question", "answerable", "answers", "evidence", "tags", "asked_at", "after")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.tools import stored_passages
+from feedask.assistant.search.tools import stored_passages
 from feedask.errors import UsageError
 from feedask.eval.golden import Evidence, has_any, load_golden
 from feedask.settings import Home
 from feedask.store.history import History
 from feedask.store.library import Library
-from feedask.text.plain import read_user_file, write_atomically
+from feedask.text.files import read_user_file, write_atomically
 
 
 def add_golden(

@@ -6,14 +6,14 @@ from datetime import datetime
 from pathlib import Path
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.assistant import Asking, Assistant
-from feedask.assistant.periods import read_moment
-from feedask.assistant.tools import open_tools
+from feedask.assistant.pipeline import Asking, Assistant
+from feedask.assistant.question.bounds import read_moment
+from feedask.assistant.search.tools import open_tools
 from feedask.errors import UsageError, suggestion
 from feedask.eval.golden import Golden, bare, letters, load_golden
 from feedask.eval.metrics import RETRIEVED, Scored, answer_values, retrieval_values, stage_at_fault
 from feedask.eval.runs import EvalRun
-from feedask.semantic.catalog import EMBEDDER
+from feedask.models.catalog import EMBEDDER
 from feedask.settings import Settings
 from feedask.store.library import Library
 from feedask.store.vectors import count_embedded

@@ -8,7 +8,7 @@ from typing import Any
 
 from feedask.errors import UsageError, suggestion
 from feedask.eval.metrics import QUALITY, Scored, interval, summarise
-from feedask.text.plain import write_atomically
+from feedask.text.files import write_atomically
 
 
 @dataclass

@@ -11,15 +11,15 @@ from typing import Any
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from feedask.errors import FeedaskError
-from feedask.ingest.full_text import fetch_pages
-from feedask.ingest.http import Fetcher, FetchError, HostRestingError
-from feedask.ingest.polling import Poll, Poller
-from feedask.ingest.roster import display_name, enrol
+from feedask.ingest.fetch.full_text import fetch_pages
+from feedask.ingest.fetch.http import Fetcher, FetchError, HostRestingError
+from feedask.ingest.fetch.polling import Poll, Poller
 from feedask.ingest.saving import Saver
-from feedask.ingest.sources import Source
+from feedask.ingest.sources.roster import display_name, enrol
+from feedask.ingest.sources.source_list import Source
 from feedask.settings import Home, Settings
 from feedask.store.records import SourceState
-from feedask.store.writer import Writer
+from feedask.store.store_writer import StoreWriter
 from feedask.text.plain import iso
 
 IN_FLIGHT = 32  # Fetched or parsed but not yet stored. This bounds memory.
@@ -63,7 +63,9 @@ def backoff_seconds(failures: int, status: int | None) -> int:
 
 
 class Ingest:
-    def __init__(self, home: Home, settings: Settings, writer: Writer, fetcher: Fetcher, now: int, force: bool) -> None:
+    def __init__(
+        self, home: Home, settings: Settings, writer: StoreWriter, fetcher: Fetcher, now: int, force: bool
+    ) -> None:
         self._settings, self._writer, self._fetcher, self._now, self._force = settings, writer, fetcher, now, force
         self._poller = Poller(home.path, fetcher, settings.max_feed_mb, now, force)
         self._counts: Counter[str] = Counter()

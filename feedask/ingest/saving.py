@@ -7,11 +7,11 @@ from feedask.ingest.dedup import Matcher, without_repeats
 from feedask.ingest.entries import Entry
 from feedask.store.articles import PAGE_IS_STALE, Body
 from feedask.store.records import Sighting
-from feedask.store.writer import Writer
+from feedask.store.store_writer import StoreWriter
 
 
 class Saver:
-    def __init__(self, writer: Writer, source_id: int, now: int, is_rezoned: bool) -> None:
+    def __init__(self, writer: StoreWriter, source_id: int, now: int, is_rezoned: bool) -> None:
         self._writer = writer
         self._articles = writer.articles
         self._library = writer.view()

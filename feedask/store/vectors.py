@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from feedask.store.library import Library
 
 if TYPE_CHECKING:
-    from feedask.store.writer import Writer
+    from feedask.store.store_writer import StoreWriter
 
 _UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE passage_id = p.id AND model = ?)"
 
@@ -22,12 +22,12 @@ def unembedded(library: Library, model: str) -> list[int]:
     return [row[0] for row in library.rows(sql, model)]
 
 
-def save_vectors(writer: "Writer", model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+def save_vectors(writer: "StoreWriter", model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
     rows = ({"passage_id": passage_id, "model": model, "data": data} for passage_id, data in vectors)
     writer.database.table("vectors").insert_all(rows)
 
 
-def drop_other_models(writer: "Writer", model: str) -> None:
+def drop_other_models(writer: "StoreWriter", model: str) -> None:
     sql = "DELETE FROM vectors WHERE id IN (SELECT id FROM vectors INDEXED BY vectors_by_passage WHERE model != ?)"
     writer.database.execute(sql, [model])
 

@@ -14,36 +14,36 @@ from starlette.responses import FileResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from feedask.assistant.tools import semantic_models
+from feedask.assistant.search.tools import semantic_models
 from feedask.errors import FeedaskError
 from feedask.render.html import STYLE
 from feedask.settings import Home
-from feedask.web import asking, reading, sources
+from feedask.web import ask_page, reading_pages, sources_page
 from feedask.web.guard import Guard
 from feedask.web.site import Collector, Site, endpoint
 
 PAGES = {
-    "/": asking.start,
-    "/c/{id}": asking.conversation,
-    "/history": asking.history,
-    "/browse": reading.browse,
-    "/article/{id}": reading.article,
-    "/digest": reading.digest,
-    "/sources": sources.overview,
-    "/sources/progress": sources.progress,
+    "/": ask_page.start,
+    "/c/{id}": ask_page.conversation,
+    "/history": ask_page.history,
+    "/browse": reading_pages.browse,
+    "/article/{id}": reading_pages.article,
+    "/digest": reading_pages.digest,
+    "/sources": sources_page.overview,
+    "/sources/progress": sources_page.progress,
     "/style.css": lambda visit: FileResponse(STYLE),
 }
 ACTIONS = {
-    "/ask": asking.ask,
-    "/stop": asking.stop,
-    "/feedback": asking.feedback,
-    "/golden": asking.golden,
-    "/history/delete": asking.delete,
-    "/digest": reading.summarised_digest,
-    "/language": reading.switch_language,
-    "/sources/add": sources.add,
-    "/sources/remove": sources.remove,
-    "/sources/ingest": sources.ingest,
+    "/ask": ask_page.ask,
+    "/stop": ask_page.stop,
+    "/feedback": ask_page.feedback,
+    "/golden": ask_page.golden,
+    "/history/delete": ask_page.delete,
+    "/digest": reading_pages.summarised_digest,
+    "/language": reading_pages.switch_language,
+    "/sources/add": sources_page.add,
+    "/sources/remove": sources_page.remove,
+    "/sources/ingest": sources_page.ingest,
 }
 
 

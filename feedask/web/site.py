@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
 from feedask.app import collecting
-from feedask.app.asking import REASONS, Desk
+from feedask.app.desk import REASONS, Desk
 from feedask.app.samples import SETTINGS as SAMPLE_SETTINGS
 from feedask.assistant.phrases import minute
 from feedask.errors import FeedaskError, UsageError

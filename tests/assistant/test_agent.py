@@ -6,9 +6,9 @@ import time
 import pytest
 
 from feedask.assistant.agent import calls as tool_calls
-from feedask.assistant.agent.prices import Pricing
-from feedask.assistant.assistant import Asking
-from feedask.assistant.tools import Tools
+from feedask.assistant.agent.provider.prices import Pricing
+from feedask.assistant.pipeline import Asking
+from feedask.assistant.search.tools import Tools
 from tests.assistant.scripts import GOOD, QUESTION, SEARCH, TRUE, assert_quoted_fallback
 from tests.support import NOW, call, calls, drip, item, refuses, says, wait_until
 

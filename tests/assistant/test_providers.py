@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from feedask.assistant.agent.client import ModelClient
+from feedask.assistant.agent.provider.client import ModelClient
 from feedask.settings import Settings
 from tests.assistant.scripts import GOOD, QUESTION, SEARCH, TRUE, assert_quoted_fallback
 from tests.support import call, calls, item, refuses, says

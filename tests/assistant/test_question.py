@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from feedask.assistant.periods import find_periods
-from feedask.assistant.question import understand
+from feedask.assistant.question.periods import find_periods
+from feedask.assistant.question.understanding import understand
 
 NOW = datetime(2026, 3, 18, 1, 30, tzinfo=ZoneInfo("Asia/Shanghai"))  # A Wednesday there, and still Tuesday in UTC.
 NAMES = ["The Verge - All Posts", "usatoday.com", "The New York Times", "阮一峰的网络日志", "Go blog", "Fortune"]

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from feedask.assistant.assistant import Asking
+from feedask.assistant.pipeline import Asking
 from tests.support import DATE, NOW, item
 
 

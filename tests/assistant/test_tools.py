@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from feedask.assistant.registry import MAX_LIMIT, REGISTRY, Registry, Tool
-from feedask.assistant.tools import Tools
+from feedask.assistant.search.registry import MAX_LIMIT, REGISTRY, Registry, Tool
+from feedask.assistant.search.tools import Tools
 from feedask.errors import UsageError
 from tests.support import DATE, item
 

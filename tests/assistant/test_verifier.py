@@ -1,7 +1,7 @@
 import pytest
 
+from feedask.assistant.agent.statements import parse_draft
 from feedask.assistant.checking.comparison import Cited
-from feedask.assistant.checking.draft import parse_draft
 from feedask.assistant.checking.verifier import verify
 
 EN = Cited(

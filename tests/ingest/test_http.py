@@ -9,9 +9,9 @@ import httpx
 import pytest
 
 from feedask.app.status import fetch_log, source_health
-from feedask.ingest.guard import looks_public
-from feedask.ingest.http import PER_HOST, Fetcher, FetchError, Request
-from feedask.store.writer import LOG_ROWS_PER_SOURCE, open_writer
+from feedask.ingest.fetch.http import PER_HOST, Fetcher, FetchError, Request
+from feedask.ingest.fetch.private_addresses import looks_public
+from feedask.store.store_writer import LOG_ROWS_PER_SOURCE, open_writer
 from tests.support import DATE, drip, item, rss
 
 FEED = rss(item("One", guid="1", date=DATE))

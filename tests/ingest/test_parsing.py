@@ -6,8 +6,8 @@ import pytest
 from feedask.app.samples import FOLDER
 from feedask.errors import FeedaskError
 from feedask.ingest.entries import MAX_ARTICLE_LENGTH
-from feedask.ingest.html_text import html_to_text
-from feedask.ingest.parse import Origin, parse_feed
+from feedask.ingest.parse.feeds import Origin, parse_feed
+from feedask.ingest.parse.html_text import html_to_text
 from tests.support import DATE, NOW, item, rss
 
 CONTENT = '<content:encoded xmlns:content="http://purl.org/rss/1.0/modules/content/">{}</content:encoded>'

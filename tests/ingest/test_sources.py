@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from feedask.app.sources import STARTER
-from feedask.ingest.sources import load_sources
+from feedask.app.subscriptions import STARTER
+from feedask.ingest.sources.source_list import load_sources
 from tests.support import Shelf, item, rss
 
 CLEAN = """# Mine

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from feedask.app.asking import Desk
+from feedask.app.desk import Desk
 from feedask.store.connection import ARTICLES, open_to_read
-from feedask.store.writer import open_writer
+from feedask.store.store_writer import open_writer
 from tests.support import Shelf, item, rss
 
 INGEST = [sys.executable, "-m", "feedask", "ingest"]

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from feedask.app.asking import Desk
+from feedask.app.desk import Desk
 from feedask.app.samples import FOLDER
 from tests.assistant.scripts import QUESTION
 from tests.support import drip, says, wait_until

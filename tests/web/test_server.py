@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from feedask.app.asking import Desk
+from feedask.app.desk import Desk
 from tests.assistant.scripts import QUESTION
 from tests.support import drip, item, rss, wait_until
 

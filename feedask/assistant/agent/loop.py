@@ -5,19 +5,19 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 
 from feedask.assistant.agent.budget import Budget
-from feedask.assistant.agent.caller import Caller, Stop
-from feedask.assistant.agent.calls import ToolRunner
-from feedask.assistant.agent.client import ModelClient
 from feedask.assistant.agent.prompting import prompt
-from feedask.assistant.agent.replies import Reply
+from feedask.assistant.agent.provider.client import ModelClient
+from feedask.assistant.agent.provider.replies import Reply
+from feedask.assistant.agent.requests import Requester, Stop
+from feedask.assistant.agent.review import Review
+from feedask.assistant.agent.statements import MARKERS
+from feedask.assistant.agent.tool_runner import ToolRunner
 from feedask.assistant.agent.transcript import Transcript
 from feedask.assistant.answer import Answer
-from feedask.assistant.checking.draft import MARKERS
-from feedask.assistant.checking.links import defang
-from feedask.assistant.checking.review import Review
+from feedask.assistant.checking.live_links import defang
 from feedask.assistant.inquiry import Inquiry
 from feedask.assistant.phrases import say
-from feedask.assistant.tools import Tools
+from feedask.assistant.search.tools import Tools
 from feedask.text.plain import shorten
 
 UNUSABLE_REPLIES = 2  # How many may be asked for again.
@@ -37,7 +37,7 @@ class Agent:
         self._runner = ToolRunner(inquiry, open_tools, budget)
         first = self._runner.present(inquiry.first_passages, are_openings=inquiry.question.intent == "news")
         self._transcript = Transcript(_system_prompt(inquiry, budget), inquiry.question.text, _history(inquiry), first)
-        self._caller = Caller(inquiry, clients, budget, self._transcript)
+        self._requester = Requester(inquiry, clients, budget, self._transcript)
         self._stop: Stop | None = None
         self._answer = Answer("answered")
 
@@ -58,7 +58,7 @@ class Agent:
         unusable = 0
         while not self._runner.is_repeating:
             try:
-                reply = self._caller.request(is_last=False)
+                reply = self._requester.request(is_last=False)
             except Stop as stop:
                 if stop.reason in ("model_error", "cancelled"):
                     raise
@@ -68,17 +68,17 @@ class Agent:
                 return reply
             if reply.problem:
                 reply.calls = []  # Calls that were cut off are not run.
-                self._transcript.add(reply, self._caller.client).notice = prompt(reply.problem)
+                self._transcript.add(reply, self._requester.client).notice = prompt(reply.problem)
                 if (unusable := unusable + 1) > UNUSABLE_REPLIES:
                     raise Stop("model_error", "its replies were cut off or could not be read")
             else:
                 results = self._runner.run(reply.calls)
-                self._transcript.add(reply, self._caller.client).results = results
+                self._transcript.add(reply, self._requester.client).results = results
         self._stop = Stop("repeat")
         return None
 
     def _last_answer(self) -> Reply:
-        reply = self._caller.request(is_last=True)
+        reply = self._requester.request(is_last=True)
         assert self._stop
         if reply.calls or reply.problem:
             raise self._stop
@@ -88,7 +88,7 @@ class Agent:
 
     def _review(self, reply: Reply) -> Answer:
         self._inquiry.tell("checking")
-        self._transcript.add(reply, self._caller.client)
+        self._transcript.add(reply, self._requester.client)
         models = self._inquiry.tools.retriever.models
         answer = Review(self._runner.ledger, self._inquiry.question, models).of(reply.text)
         verdicts = {"claims": list(map(asdict, answer.claims)), "unverified": list(map(asdict, answer.unverified))}
@@ -100,7 +100,7 @@ class Agent:
         faults = "\n".join(f"- {shorten(each.text, 300)} ({each.reason})" for each in first.unverified[:10])
         self._transcript.turns[-1].notice = prompt("repair", faults=faults)
         with suppress(Stop):  # The first draft stands.
-            reply = self._caller.request(is_last=True)
+            reply = self._requester.request(is_last=True)
             if not reply.calls and not reply.problem:
                 second = self._review(reply)
                 if len(second.claims) >= len(first.claims) and (second.claims or second.status != "answered"):
@@ -110,9 +110,9 @@ class Agent:
 
     def _concluded(self) -> Answer:
         answer = self._answer
-        messages = self._transcript.messages(self._caller.client, as_text=False, is_last=False)
+        messages = self._transcript.messages(self._requester.client, as_text=False, is_last=False)
         self._inquiry.trace.append({"step": "messages", "messages": messages})
-        answer.notes += sorted(self._caller.notes)
+        answer.notes += sorted(self._requester.notes)
         if self._stop:
             why = say(self._language, self._stop.reason, cause=defang(str(self._stop)))
             answer.stop_reason = self._stop.reason

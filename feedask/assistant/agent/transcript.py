@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from feedask.assistant.agent.prompting import prompt
-from feedask.assistant.agent.replies import Reply
-from feedask.assistant.registry import REGISTRY
+from feedask.assistant.agent.provider.replies import Reply
+from feedask.assistant.search.registry import REGISTRY
 from feedask.text.plain import shorten
 
 Message = dict[str, Any]

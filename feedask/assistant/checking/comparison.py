@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from feedask.assistant.checking.links import LINK
+from feedask.assistant.checking.live_links import LINK
 from feedask.assistant.checking.overlap import without_filler
-from feedask.assistant.signals import analyse
+from feedask.assistant.search.wanted import analyse
 from feedask.text.figures import figure_keys, figures
 from feedask.text.terms import is_cjk, language_of, terms
 from feedask.text.words import content_terms

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from feedask.assistant.answer import Answer
 from feedask.assistant.phrases import day, say
-from feedask.assistant.question import Question
-from feedask.assistant.signals import analyse
+from feedask.assistant.question.understanding import Question
+from feedask.assistant.search.wanted import analyse
 from feedask.store.records import Article, Passage
 from feedask.text.figures import Figure, figures
 from feedask.text.plain import shorten

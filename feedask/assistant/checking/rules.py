@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from feedask.assistant.checking.comparison import Comparison
-from feedask.assistant.checking.links import LINK
+from feedask.assistant.checking.live_links import LINK
 from feedask.assistant.checking.overlap import without_filler
 from feedask.assistant.checking.polarity import clauses
 from feedask.text.figures import Figure, figures

@@ -19,7 +19,7 @@ from feedask.text.terms import squash, terms
 from feedask.text.words import names
 
 if TYPE_CHECKING:
-    from feedask.semantic.models import Models
+    from feedask.models.local import Models
 
 MAX_CLAIM_LENGTH = 3000
 SAME_MEANING, UNRELATED_MEANING = 0.75, 0.45  # Cosine of a translation and its original.

@@ -1,0 +1,1 @@
+"""One chat model's server: requests, replies and prices."""

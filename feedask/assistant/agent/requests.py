@@ -1,0 +1,115 @@
+"""Get one reply from the model within the budget: retries, the fallback model, and fitting the context."""
+
+from dataclasses import asdict
+
+from feedask.assistant.agent.budget import Allowance, Budget
+from feedask.assistant.agent.provider.client import ModelClient
+from feedask.assistant.agent.provider.replies import ModelError, Reply, estimate_tokens
+from feedask.assistant.agent.transcript import Message, Transcript
+from feedask.assistant.inquiry import Inquiry
+from feedask.assistant.phrases import say
+from feedask.assistant.search.registry import REGISTRY
+
+TRIES = 3
+FIRST_WAIT_SECONDS = 0.5
+
+
+class Stop(Exception):
+    """The loop cannot go on as it was. `reason` is a stop_reason."""
+
+    def __init__(self, reason: str, cause: str = "") -> None:
+        super().__init__(cause)
+        self.reason = reason
+
+
+class Requester:
+    def __init__(self, inquiry: Inquiry, clients: list[ModelClient], budget: Budget, transcript: Transcript) -> None:
+        self.client, *self._fallbacks = clients
+        self.notes: set[str] = set()
+        self._inquiry, self._budget, self._transcript = inquiry, budget, transcript
+        self._as_text = budget.limits.tool_calls == "text"
+        self._context_tokens = budget.limits.context_tokens
+        self._undercount = 1.0  # How far the server's count has exceeded our estimate.
+
+    def request(self, *, is_last: bool) -> Reply:
+        failures, cause = 0, ""
+        while True:
+            messages, tools, estimate = self._fitted(is_last)
+            allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=is_last)
+            if self._inquiry.cancelled.is_set():
+                raise Stop("cancelled")
+            if isinstance(allowance, str):
+                raise Stop("model_error" if cause and is_last else allowance, cause)
+            try:
+                return self._send(messages, tools, estimate, allowance)
+            except ModelError as error:
+                self._inquiry.trace.append({"step": "error", "kind": error.kind, "cause": str(error)})
+                if error.kind in ("time", "cancelled"):
+                    self._budget.charge(
+                        estimate, self.client.pricing.cost(estimate, 0)
+                    )  # It may be billed all the same.
+                    if error.kind == "time" and self._fallbacks:
+                        self._fall_back("no reply in time")
+                    raise Stop(error.kind) from error
+                cause = str(error)
+                self._inquiry.tell("failed", cause=cause)
+                failures = self._recover(error, failures + 1, estimate)
+
+    def _fitted(self, is_last: bool) -> tuple[list[Message], list[Message], int]:
+        tools = [] if is_last or self._as_text else REGISTRY.for_model()
+        while True:
+            messages = self._transcript.messages(self.client, as_text=self._as_text, is_last=is_last)
+            estimate = estimate_tokens([messages, tools])
+            allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=True)
+            is_too_dear = is_last and bool(self._transcript.turns) and allowance in ("tokens", "cost")
+            if (estimate <= self._context_tokens and not is_too_dear) or not self._transcript.shorten_oldest():
+                return messages, tools, estimate
+
+    def _send(self, messages: list[Message], tools: list[Message], estimate: int, allowance: Allowance) -> Reply:
+        budget, language = self._budget, self._inquiry.question.language
+        budget.usage.rounds += 1
+        self._inquiry.tell("thinking")
+        self._inquiry.trace.append(
+            {"step": "request", "model": self.client.model, "tools": bool(tools), **allowance._asdict()}
+        )
+        started = budget.clock()
+        try:
+            reply = self.client.complete(messages, tools, allowance, self._inquiry.cancelled)
+        except KeyboardInterrupt:
+            raise ModelError("cancelled") from None
+        budget.slowest = max(budget.slowest, budget.clock() - started)
+        if not reply.input_tokens:
+            reply.input_tokens = estimate
+            reply.output_tokens = min(estimate_tokens(asdict(reply)), allowance.reply_tokens)
+            self.notes.add(say(language, "estimated"))
+        elif estimate > 4096 and reply.input_tokens < estimate * 0.45:
+            self.notes.add(say(language, "truncated"))
+        self._undercount = max(self._undercount, reply.input_tokens / estimate)
+        budget.charge(reply.input_tokens + reply.output_tokens, self.client.pricing.settle(reply))
+        self._inquiry.trace.append(
+            {"step": "reply", "calls": [[c.name, c.arguments] for c in reply.calls], **asdict(budget.usage)}
+        )
+        if reply.is_withheld:
+            raise ModelError("fatal", "the provider's content filter withheld the reply")
+        return reply
+
+    def _recover(self, error: ModelError, failures: int, estimate: int) -> int:
+        """Change what can be changed before the next try, or stop. Returns the failures that now count."""
+        wait = FIRST_WAIT_SECONDS * failures if error.retry_after is None else max(error.retry_after, 0)
+        may_retry = failures < (2 if self._fallbacks else TRIES) and self._budget.rounds_left > len(self._fallbacks)
+        if error.kind == "no_tools" and not self._as_text:
+            self._as_text = True
+        elif error.kind == "overflow" and may_retry and self._transcript.shorten_oldest():
+            self._context_tokens = estimate // 2
+        elif error.kind == "transient" and may_retry and wait < self._budget.seconds_for_research:
+            self._inquiry.cancelled.wait(wait)
+        elif self._fallbacks:
+            self._fall_back(str(error))
+            return 0
+        else:
+            raise Stop("model_error", str(error))
+        return failures
+
+    def _fall_back(self, cause: str) -> None:
+        self.client = self._fallbacks.pop()
+        self.notes.add(say(self._inquiry.question.language, "fallback_model", model=self.client.model, cause=cause))

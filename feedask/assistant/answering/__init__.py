@@ -1,0 +1,1 @@
+"""Answers made of stored text alone."""

@@ -1,0 +1,1 @@
+"""Candidates, their scores, and the three tools."""

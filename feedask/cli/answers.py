@@ -1,0 +1,193 @@
+"""Commands that give an Answer."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from feedask.cli.options import (
+    TEXT_MAY_START_WITH_A_DASH,
+    Json,
+    Now,
+    Since,
+    Source,
+    Until,
+    Words,
+    for_each_line,
+    for_each_question,
+    home_of,
+    json_object,
+)
+from feedask.cli.output import fail, print_json
+from feedask.errors import FeedaskError, UsageError
+from feedask.render.terminal import Line, show
+
+if TYPE_CHECKING:
+    from feedask.assistant.answer import Answer, Event
+
+commands = typer.Typer()
+Continue = Annotated[bool, typer.Option("--continue", help="Follow up on the latest conversation.")]
+Conversation = Annotated[int | None, typer.Option(help="Follow up on the conversation with this ID.")]
+
+
+@commands.command(context_settings=TEXT_MAY_START_WITH_A_DASH)
+def ask(
+    context: typer.Context,
+    words: Words,
+    follow_up: Continue = False,
+    conversation: Conversation = None,
+    since: Since = None,
+    until: Until = None,
+    source: Source = None,
+    max_rounds: Annotated[int | None, typer.Option(help="Model requests, retries included.")] = None,
+    max_tool_calls: Annotated[int | None, typer.Option(min=1, help="Tool calls, the first search included.")] = None,
+    max_seconds: Annotated[float | None, typer.Option(help="Wall-clock time.")] = None,
+    max_cost: Annotated[float | None, typer.Option(help="US dollars.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(help="Tokens, in and out.")] = None,
+    now: Now = None,
+    as_json: Json = False,
+) -> None:
+    """Answer a question from your feeds, with a source for every sentence."""
+    from feedask.app.desk import Desk
+    from feedask.assistant.pipeline import Asking
+    from feedask.assistant.question.bounds import read_moment
+
+    home = home_of(context)
+    limits = {
+        "rounds": max_rounds,
+        "tool-calls": max_tool_calls,
+        "seconds": max_seconds,
+        "cost": max_cost,
+        "tokens": max_tokens,
+    }
+    desk = Desk(home, home.settings().with_values("option", {f"max-{name}": value for name, value in limits.items()}))
+
+    def handle(question: str, asked_at: datetime) -> None:
+        with _live_progress(is_slow=bool(desk.settings.model)) as listener:
+            asking = Asking(asked_at, since=since, until=until, source=source, listener=listener)
+            answer = desk.ask(
+                question, asking, conversation or (desk.history.latest_conversation() if follow_up else None)
+            )
+        show_answer(answer, asked_at.tzinfo, as_json)
+        if answer.stop_reason == "cancelled" and words == ["-"]:
+            raise KeyboardInterrupt
+
+    for_each_question(words, read_moment(now, desk.settings.now()), as_json, handle)
+
+
+@commands.command()
+def chat(context: typer.Context, follow_up: Continue = False, conversation: Conversation = None) -> None:
+    """Ask one question after another. Follow-ups such as "and last month?" work."""
+    from feedask.app.desk import REASONS, Desk
+    from feedask.assistant.pipeline import Asking
+
+    with suppress(ImportError):
+        import readline  # noqa: F401 - importing it gives input() line editing
+
+    desk = Desk(home_of(context))
+    conversation = conversation or (desk.history.latest_conversation() if follow_up else None)
+    show([Line(f"/new starts afresh, /quit leaves. Feedback: /useful, /{', /'.join(REASONS)}", "dim")])
+    with suppress(EOFError, KeyboardInterrupt):
+        while (line := input("\n> " if sys.stdin.isatty() else "").strip()) not in ("/quit", "/exit"):
+            try:
+                if line == "/new":
+                    conversation = None
+                elif line.startswith("/"):
+                    show([f"Noted for run {desk.give_feedback(None, *line[1:].partition(' ')[::2])}."])
+                elif line:
+                    with _live_progress(is_slow=bool(desk.settings.model)) as listener:
+                        answer = desk.ask(line, Asking(desk.settings.now(), listener=listener), conversation)
+                    conversation = answer.conversation_id
+                    show_answer(answer, desk.settings.zone)
+            except FeedaskError as error:
+                fail(error, as_json=False)
+
+
+@commands.command()
+def digest(
+    context: typer.Context,
+    since: Annotated[
+        str | None, typer.Option(help="What was published since then, in place of what arrived since the last digest.")
+    ] = None,
+    tag: Annotated[str | None, typer.Option(help="Only the sources with this tag or name.")] = None,
+    output: Annotated[Literal["text", "markdown", "html"], typer.Option("--format")] = "text",
+    language: Annotated[Literal["en", "zh"], typer.Option(help="Of the labels, and of a model's summary.")] = "en",
+    now: Now = None,
+    as_json: Json = False,
+) -> None:
+    """List what is new, story by story. Off a terminal, the text format is silent when nothing is."""
+    from feedask.app.desk import Desk
+    from feedask.assistant.pipeline import Asking
+    from feedask.assistant.question.bounds import read_moment
+
+    desk = Desk(home_of(context))
+    asking = Asking(read_moment(now, desk.settings.now()), since=since, source=tag)
+    with desk.digest(asking, language, mark=True) as answer:
+        if output == "html" and not as_json:
+            from feedask.render.html import answer_page
+
+            print(answer_page(answer, asking.now.tzinfo), flush=True)
+        elif output == "markdown" and not as_json:
+            from feedask.render.lines import markdown
+
+            print(markdown(answer, asking.now.tzinfo), flush=True)
+        elif answer.claims or as_json or since or sys.stdout.isatty():
+            show_answer(answer, asking.now.tzinfo, as_json)
+
+
+@commands.command()
+def verify(
+    context: typer.Context, dash: Annotated[Literal["-"], typer.Argument(metavar="-")], as_json: Json = False
+) -> None:
+    """Check claims. Reads {claim, passages, question?} lines, and prints {supported, reason} lines."""
+    from feedask.assistant.checking.comparison import Cited
+    from feedask.assistant.checking.verifier import verify as check
+    from feedask.assistant.phrases import say
+    from feedask.assistant.search.tools import semantic_models
+
+    models = semantic_models(home_of(context).settings())
+
+    def handle(line: str) -> None:
+        record = json_object(line)
+        claim, passages = record.get("claim"), record.get("passages")
+        if (
+            not isinstance(claim, str)
+            or not isinstance(passages, list)
+            or not all(isinstance(each, str) for each in passages)
+        ):
+            raise UsageError("it needs `claim`, a text, and `passages`, a list of texts")
+        verdict = check(claim, list(map(Cited, passages)), str(record.get("question") or ""), models=models)
+        reason = say("en", verdict.fault.kind, what=verdict.fault.what) if verdict.fault else verdict.checked
+        print_json({"supported": not verdict.fault, "reason": reason})
+
+    for_each_line(True, handle)
+
+
+def show_answer(answer: "Answer", zone: tzinfo | None, as_json: bool = False) -> None:
+    from feedask.render.lines import answer_lines
+
+    if as_json:
+        print_json(answer.as_json())
+    else:
+        show(answer_lines(answer, zone))
+
+
+@contextmanager
+def _live_progress(is_slow: bool) -> Iterator[Callable[["Event"], None]]:
+    if not sys.stderr.isatty():
+        yield lambda event: show([event.text] * is_slow, sys.stderr)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    steps: list[str] = []
+    with Console(stderr=True).status("") as status:
+
+        def listen(event: "Event") -> None:
+            steps.append(event.text)
+            status.update(Text("\n".join(steps[-5:]), "dim"))
+
+        yield listen

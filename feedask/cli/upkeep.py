@@ -1,0 +1,102 @@
+"""Commands that set a home up and look after it."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from feedask.cli.options import Json, home_of
+from feedask.cli.output import print_json, progress_bar, warn
+from feedask.errors import FeedaskError
+from feedask.render.terminal import Line, show
+
+commands = typer.Typer()
+
+
+@commands.command()
+def init(
+    context: typer.Context,
+    keyword_only: Annotated[
+        bool, typer.Option("--keyword-only", help="Do not download the models for semantic mode.")
+    ] = False,
+) -> None:
+    """Make a home with a starting list of feeds, and turn semantic mode on."""
+    from feedask.app.subscriptions import start_home
+
+    home = home_of(context)
+    show([f"Home: {home.path}", f"{'Wrote' if start_home(home) else 'Kept'} {home.sources_file}"])
+    try:
+        if not keyword_only:
+            semantic(context, "on")
+    except FeedaskError as error:
+        warn(str(error))
+    show(['Next: edit that list or run `feedask add URL`, then `feedask ingest` and `feedask ask "…"`.'])
+
+
+@commands.command()
+def semantic(context: typer.Context, state: Literal["on", "off"], as_json: Json = False) -> None:
+    """Turn search by meaning on or off. `on` gets the local models and embeds what is left; it is safe to repeat."""
+    from feedask.app.collecting import embed_all, turn_semantic_on
+    from feedask.models.catalog import DOWNLOAD_SIZE, are_installed
+
+    home = home_of(context)
+    if state == "off":
+        home.save_setting("semantic", False)
+    else:
+        if not are_installed() and not home.settings().models_folder:
+            warn(f"Getting two models for semantic mode: {DOWNLOAD_SIZE}.")
+        turn_semantic_on(home)
+        with progress_bar() as progress:
+            embed_all(home, progress)
+    if as_json:
+        print_json({"semantic": state == "on"})
+    else:
+        show([f"Semantic mode is {state}."])
+
+
+@commands.command()
+def schedule(
+    context: typer.Context,
+    every: Annotated[int, typer.Option(help="Minutes between runs.")] = 60,
+    install: Annotated[bool, typer.Option("--install", help="Put the line in your crontab.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take it out again.")] = False,
+) -> None:
+    """Print the crontab line that runs ingest, or install or remove it."""
+    from feedask.ingest.schedule import cron_line, set_schedule
+
+    home = home_of(context).path
+    if remove:
+        show(
+            ["Removed it from your crontab." if set_schedule(home, None) else "Your crontab has no line for this home."]
+        )
+        return
+    show([line := cron_line(home, every)])
+    if install:
+        set_schedule(home, line)
+        warn("Installed. Cron has none of your shell's variables: set any that the sources need in the crontab.")
+
+
+@commands.command()
+def backup(context: typer.Context, folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
+    """Write a consistent copy of the home, even during an ingest. The copy works as a home."""
+    from feedask.app.backup import back_up
+
+    back_up(home_of(context), folder)
+    show([f"Copied to {folder}"])
+
+
+@commands.command()
+def doctor(context: typer.Context, as_json: Json = False) -> None:
+    """Check the settings, sources, store and model, and say how to fix each. A model gets one tiny request."""
+    from feedask.doctor import examine
+
+    findings = examine(home_of(context))
+    if as_json:
+        print_json({"checks": [finding._asdict() for finding in findings]})
+    else:
+        show(
+            Line(f"{f.check}: {line}", "" if f.ok else "red", "ok   " if f.ok else "FIX  ")
+            for f in findings
+            for line in f.detail.split("\n")
+        )
+    raise typer.Exit(not all(finding.ok for finding in findings))

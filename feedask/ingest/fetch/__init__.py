@@ -1,0 +1,1 @@
+"""Get feeds and pages, over HTTP or from disk."""

@@ -1,0 +1,92 @@
+"""Get and parse one source, on the event loop and with no database."""
+
+import asyncio
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from feedask.errors import FeedaskError
+from feedask.ingest.entries import Feed
+from feedask.ingest.fetch.http import Fetcher, Request
+from feedask.ingest.parse.workers import Workers
+from feedask.ingest.sources.source_list import Source, expand, variables_in
+from feedask.store.records import SourceState
+
+
+@dataclass
+class Poll:
+    """`feed` is None when nothing has changed. `state` is stored with the entries, never before them."""
+
+    feed: Feed | None = None
+    state: dict[str, Any] = field(default_factory=dict)
+    is_folder: bool = False
+    is_rezoned: bool = False
+
+
+def request_for(source: Source, url: str | None = None, **more: Any) -> Request:
+    configured = expand(source.url)
+    headers = {name: expand(value) for name, value in source.headers.items()}
+    return Request(url or configured, configured, headers, proxy=expand(source.proxy), **more)
+
+
+class Poller:
+    def __init__(self, home: Path, fetcher: Fetcher, max_mb: float, now: int, force: bool) -> None:
+        self._home, self._fetcher, self._max_mb, self._now, self._force = home, fetcher, max_mb, now, force
+        self.workers = Workers()
+
+    async def poll(self, source: Source, state: SourceState, known: set[int]) -> Poll:
+        """`known` has the content hashes that are stored already, and need no indexing."""
+        if source.url:
+            return await self._poll_address(source, state, known)
+        path = self._home / Path(source.path).expanduser()
+        try:
+            if path.is_dir():
+                return await asyncio.to_thread(_poll_folder, path, source, state, self._now)
+            if path.stat().st_size > self._max_mb * 2**20:
+                raise FeedaskError(f"{path} is larger than the limit of {self._max_mb:g} MB (the max_feed_mb setting)")
+            body = path.read_bytes()
+        except OSError as error:
+            raise FeedaskError(f"cannot read {error.filename}: {error.strerror}") from error
+        return await self._parse_if_changed(body, source, state, known)
+
+    async def _poll_address(self, source: Source, state: SourceState, known: set[int]) -> Poll:
+        is_settled = not self._force and not _is_rezoned(source, state)
+        stored = {"if-none-match": state.etag, "if-modified-since": state.last_modified}
+        validators = {name: value for name, value in stored.items() if value and value.isascii() and is_settled}
+        reply = await self._fetcher.get(
+            request_for(source, None if self._force else state.moved_to, validators=validators)
+        )
+        sent = {"etag": reply.headers.get("etag"), "last_modified": reply.headers.get("last-modified")}
+        if reply.status == 304:
+            return Poll(state={name: value for name, value in sent.items() if value})
+        content_type = reply.headers.get("content-type")
+        poll = await self._parse_if_changed(
+            reply.body, source, state, known, url=reply.url, content_type=content_type, secrets=variables_in(source.url)
+        )
+        poll.state |= sent | {"moved_to": reply.moved_to or (None if self._force else state.moved_to)}
+        return poll
+
+    async def _parse_if_changed(
+        self, body: bytes, source: Source, state: SourceState, known: set[int], **origin: Any
+    ) -> Poll:
+        body_hash = f"{source.timezone} {hashlib.sha256(body).hexdigest()}"
+        if body_hash == state.body_hash:
+            return Poll()
+        feed = await self.workers.parse(body, origin | {"now": self._now, "zone": source.timezone}, known)
+        return Poll(feed, {"body_hash": body_hash}, is_rezoned=_is_rezoned(source, state))
+
+
+def _is_rezoned(source: Source, state: SourceState) -> bool:
+    """Whether its `timezone` has changed since it was parsed, so that its dates must be read again."""
+    return bool(state.body_hash and not state.body_hash.startswith(f"{source.timezone} "))
+
+
+def _poll_folder(path: Path, source: Source, state: SourceState, now: int) -> Poll:
+    from feedask.ingest.parse.notes import parse_folder, read_files
+
+    files, digest = read_files(path)
+    body_hash = f"{source.timezone} {digest}"
+    if body_hash == state.body_hash:
+        return Poll()
+    return Poll(parse_folder(path, files, source.timezone, now), {"body_hash": body_hash}, is_folder=True)

@@ -1,0 +1,1 @@
+"""Feeds, pages and notes into clean entries."""

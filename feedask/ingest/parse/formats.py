@@ -1,0 +1,157 @@
+"""Read RSS and Atom, through feedparser, and JSON Feed, into one shape that is not yet cleaned."""
+
+import io
+import json
+import re
+from typing import Any, NamedTuple
+
+import feedparser
+
+from feedask.errors import FeedaskError
+from feedask.ingest.entries import MAX_ARTICLE_LENGTH
+from feedask.ingest.parse.html_text import html_to_text, tidy
+from feedask.ingest.parse.not_feeds import NotAFeedError, describe_json, describe_markup
+from feedask.text.plain import is_web_link, printable
+
+MAX_HEAD_LENGTH = 20_000
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\r\n")  # XML forbids them.
+_REFERENCES = re.compile(r"&#(?:[xX][\da-fA-F]+|\d+);(?:&#(?:[xX][\da-fA-F]+|\d+);)*")
+
+
+class Text(NamedTuple):
+    value: str
+    is_html: bool
+
+    def clean(self) -> str:
+        if len(self.value) > MAX_ARTICLE_LENGTH:
+            raise FeedaskError(f"it is longer than the limit of {MAX_ARTICLE_LENGTH:,} characters")
+        return html_to_text(self.value) if self.is_html else tidy(self.value)
+
+
+class Item(NamedTuple):
+    guid: str
+    link: str
+    title: Text
+    author: str
+    summary: Text
+    contents: list[Text]
+    dates: list[str]
+    is_media: bool
+
+
+class Channel(NamedTuple):
+    title: Text
+    site: str
+    language: str
+    items: list[Item]
+
+
+def read_channel(text: str, url: str) -> Channel:
+    if not text:
+        raise NotAFeedError("it is empty")
+    return _json_channel(text) if text[0] in "{[" else _xml_channel(text, url)
+
+
+def _xml_channel(text: str, url: str) -> Channel:
+    parsed = _feedparse(text := re.sub(r"^<\?xml[^>]*>", "", text))
+    if not parsed.get("version") or (not parsed.entries and re.search(r"<html[\s>]", text[:2000], re.IGNORECASE)):
+        raise describe_markup(text, url)
+    if parsed.bozo and not parsed.entries and not re.search(r"</(?:rss|feed|rdf:RDF)>", text[-500:]):
+        raise FeedaskError("the feed is cut off before its first entry")
+    head, entries = parsed.feed, _recovered(text, parsed.entries) if parsed.bozo else parsed.entries
+    site = next((link["href"] for link in head.get("links", []) if is_web_link(link.get("href"))), head.get("id", ""))
+    return Channel(_xml_text(head, "title"), site, head.get("language") or "", list(map(_xml_item, entries)))
+
+
+def _feedparse(text: str) -> Any:
+    """`text` has no declaration, which would name the old encoding. feedparser would open bytes or str as a path."""
+    stream = io.BytesIO(_REFERENCES.sub(_repair_references, text).encode().translate(None, _CONTROLS))
+    headers = {"content-type": "application/xml; charset=utf-8"}
+    try:
+        return feedparser.parse(stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # Its lenient parser fails in many ways on what is hardly XML.
+        raise FeedaskError(f"the XML is too broken to read ({type(error).__name__})") from error
+
+
+def _recovered(text: str, entries: list[Any]) -> list[Any]:
+    """One unclosed tag or comment can swallow the entries after it. If some are missing, each is parsed alone."""
+    first = re.search(r"<(?:item|entry)[\s>]", text[:MAX_HEAD_LENGTH])
+    pieces = (
+        re.split(r"(?:(?<=</item>)|(?<=</entry>))\s*(?=<(?:item|entry)[\s>])", text[first.start() :]) if first else []
+    )
+    if not first or len(pieces) <= len(entries):
+        return entries
+    closed = (re.sub(r"<!--(?!.*-->)|<!\[CDATA\[(?!.*\]\]>)", "", piece, count=1, flags=re.DOTALL) for piece in pieces)
+    # The lenient parser keeps a text only when its element is closed.
+    closed = (
+        re.sub(r"<(description|summary|title)>([^<]*)(?=</(?:item|entry)>)", r"<\1>\2</\1>", piece) for piece in closed
+    )
+    return max(
+        entries, [entry for piece in closed for entry in _feedparse(text[: first.start()] + piece).entries], key=len
+    )
+
+
+def _repair_references(run: re.Match[str]) -> str:
+    """Join surrogate pairs and drop what XML forbids, since feedparser raises on those."""
+    numbers = [number[:12] for number in re.findall(r"#(\w+)", run[0].lower())]
+    codes = [int(number[1:], 16) if number[0] == "x" else int(number) for number in numbers]
+    if all(0x20 <= code < 0xD800 or code in (9, 10, 13) for code in codes):
+        return run[0]
+    chars = "".join(chr(code) for code in codes if code <= 0x10FFFF)
+    whole = chars.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "".join(f"&#{ord(char)};" for char in printable(whole))
+
+
+def _xml_text(element: Any, name: str) -> Text:
+    kind = element.get(f"{name}_detail", {}).get("type", "text/html")
+    return Text(element.get(name) or "", "html" in kind)
+
+
+def _xml_item(entry: Any) -> Item:
+    links = entry.get("links", [])
+    enclosures = [link for link in links if link.get("rel") == "enclosure"]
+    recordings = [link.get("href", "") for link in enclosures if link.get("type", "").startswith(("audio", "video"))]
+    link = entry.get("feedburner_origlink") or entry.get("link") or ""
+    if link == entry.get("id") and not is_web_link(link) and not any(link == each.get("href") for each in links):
+        link = ""  # feedparser copies a GUID into a missing link.
+    contents = [Text(part.get("value", ""), "html" in part.get("type", "")) for part in entry.get("content", [])]
+    dates = [dict.get(entry, name) or "" for name in ("published", "updated", "created")]
+    is_media = bool(recordings or "yt_videoid" in entry)
+    link = link or next(iter(recordings), "")
+    title, summary = _xml_text(entry, "title"), _xml_text(entry, "summary")
+    return Item(entry.get("id") or "", link, title, entry.get("author") or "", summary, contents, dates, is_media)
+
+
+def _json_channel(text: str) -> Channel:
+    try:
+        feed = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise FeedaskError(f"the JSON cannot be read: {error}") from error
+    if (
+        not isinstance(feed, dict)
+        or "jsonfeed" not in str(feed.get("version"))
+        or not isinstance(feed.get("items"), list)
+    ):
+        raise describe_json(feed)
+    items = [_json_item(item, feed) for item in feed["items"] if isinstance(item, dict)]
+    return Channel(Text(_field(feed, "title"), False), _field(feed, "home_page_url"), _field(feed, "language"), items)
+
+
+def _field(record: object, name: str) -> str:
+    value = record.get(name) if isinstance(record, dict) else None
+    return printable(str(value)) if isinstance(value, str | int | float) else ""
+
+
+def _json_item(item: dict[str, Any], feed: dict[str, Any]) -> Item:
+    authors = item.get("authors") or item.get("author") or feed.get("authors") or feed.get("author")
+    guid = _field(item, "id")
+    return Item(
+        guid=guid,
+        link=_field(item, "url") or _field(item, "external_url") or guid * is_web_link(guid),
+        title=Text(_field(item, "title"), False),
+        author=", ".join(_field(author, "name") for author in (authors if isinstance(authors, list) else [authors])),
+        summary=Text(_field(item, "summary"), False),
+        contents=[Text(_field(item, "content_html"), True), Text(_field(item, "content_text"), False)],
+        dates=[_field(item, "date_published"), _field(item, "date_modified")],
+        is_media=bool(item.get("attachments")),
+    )

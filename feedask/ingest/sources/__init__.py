@@ -1,0 +1,1 @@
+"""The list of sources: reading and editing it, OPML, discovery and health."""
