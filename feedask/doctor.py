@@ -8,6 +8,7 @@ from feedask.app.status import source_health, status
 from feedask.errors import FeedaskError
 from feedask.ingest.fetch.polling import request_for
 from feedask.ingest.sources.source_list import load_sources
+from feedask.messages import Message
 from feedask.models.catalog import are_installed
 from feedask.settings import Home
 from feedask.store.connection import ARTICLES, HISTORY, find_damage
@@ -39,7 +40,7 @@ def _settings(home: Home) -> str:
 def _sources(home: Home) -> str:
     sources = load_sources(home.sources_file)
     if not sources:
-        raise FeedaskError("none are listed; run `feedask add URL`")
+        raise FeedaskError(Message("none_listed"))
     for source in sources:
         request_for(source)
     advice = {
@@ -56,11 +57,9 @@ def _sources(home: Home) -> str:
 def _store(home: Home) -> str:
     for path, kind in ((home.database, ARTICLES), (home.history, HISTORY)):
         if damage := find_damage(path, kind):
-            raise FeedaskError(
-                f"{path} is damaged ({damage}); restore a backup, or move it away and run `feedask ingest`"
-            )
+            raise FeedaskError(Message("store_damaged", path=path, damage=damage))
     if not (count := status(home)["articles"]):
-        raise FeedaskError("no articles yet; run `feedask ingest`")
+        raise FeedaskError(Message("no_articles"))
     return f"{count:,} articles, and the files are sound"
 
 
@@ -68,7 +67,7 @@ def _semantic(home: Home) -> str:
     if not home.settings().semantic:
         return "off; `feedask semantic on` adds search by meaning and across languages"
     if not are_installed():
-        raise FeedaskError("on, but the models are missing; run `feedask semantic on`")
+        raise FeedaskError(Message("on_without_models"))
     backlog = status(home)["unembedded"]
     return "on" + f"; {backlog:,} passages are still to embed, which `feedask semantic on` does" * bool(backlog)
 

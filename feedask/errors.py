@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from feedask.messages import Message
+
 
 class FeedaskError(Exception):
     exit_code = 1
@@ -20,5 +22,5 @@ def suggestion(word: str, valid: Iterable[str], cutoff: float = 0.5) -> str:
 
     choices = list(valid)
     if nearest := get_close_matches(word, choices, n=1, cutoff=cutoff):
-        return f"did you mean '{nearest[0]}'?"
-    return "choose from " + ", ".join(choices[:12]) + (", …" if len(choices) > 12 else "")
+        return Message("did_you_mean", word=nearest[0])
+    return Message("choose_from", choices=", ".join(choices[:12]) + (", …" if len(choices) > 12 else ""))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from feedask.errors import UsageError, suggestion
+from feedask.messages import Message
 from feedask.text.files import read_settings_file, write_atomically
 
 _CHOICES = {"tool_calls": ("native", "text"), "cap_field": ("auto", "max_tokens", "max_completion_tokens")}
@@ -51,12 +52,14 @@ class Settings:
         for spelling, value in values.items():
             key = spelling.lower().replace("-", "_").removeprefix("feedask_")
             if key not in kinds:
-                raise UsageError(f"{origin}: unknown setting '{spelling}'; {suggestion(key, kinds)}")
+                raise UsageError(
+                    Message("unknown_setting", origin=origin, spelling=spelling, hint=suggestion(key, kinds))
+                )
             if value is not None and value != "":
                 try:
                     changes[key] = _convert(key, kinds[key], value)
                 except ValueError as error:
-                    raise UsageError(f"{origin}: {spelling} must be {error}") from error
+                    raise UsageError(Message("bad_setting", origin=origin, spelling=spelling, error=error)) from error
         return replace(self, **changes)
 
     @property
@@ -107,7 +110,9 @@ def find_zone(name: str, origin: str) -> tzinfo:
         known = {zone.lower(): zone for zone in sorted(available_timezones())}
         if name.lower() in known:
             return ZoneInfo(known[name.lower()])
-        raise UsageError(f"{origin}: unknown time zone '{name}'; {suggestion(name, known.values())}") from None
+        raise UsageError(
+            Message("unknown_zone", origin=origin, name=name, hint=suggestion(name, known.values()))
+        ) from None
 
 
 @dataclass(frozen=True)

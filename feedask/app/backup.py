@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from feedask.errors import UsageError
+from feedask.messages import Message
 from feedask.settings import Home
 from feedask.store.connection import ARTICLES, HISTORY, EmptyStoreError, copy_database
 
@@ -13,7 +14,7 @@ def back_up(home: Home, folder: Path) -> None:
     if not home.database.exists():
         raise EmptyStoreError(home.database)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UsageError(f"{folder} exists already; name a new or empty folder")
+        raise UsageError(Message("folder_exists", folder=folder))
     copy = Home(folder.absolute())
     copy_database(home.database, ARTICLES, copy.database)
     copy_database(home.history, HISTORY, copy.history)

@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.phrases import range_note, say
 from feedask.assistant.pipeline import Asking, Assistant, Outcome
 from feedask.assistant.search.tools import Tools
 from feedask.errors import FeedaskError, UsageError, suggestion
+from feedask.messages import Message, say
+from feedask.messages.times import range_note
 from feedask.settings import Home, Settings
 from feedask.store.history import Correction, History
 from feedask.store.records import Article, Filter
@@ -39,7 +40,7 @@ class Desk:
 
     def conversation(self, conversation_id: int) -> list[Answer]:
         if not (runs := self.history.conversation(conversation_id)):
-            raise FeedaskError(f"no conversation has the ID {conversation_id}; see `feedask history`")
+            raise FeedaskError(Message("no_conversation", conversation_id=conversation_id))
         return [Answer.from_json(run.answer) for run in runs]
 
     def _remember(self, outcome: Outcome, now: datetime, conversation_id: int | None) -> Answer:
@@ -90,7 +91,9 @@ class Desk:
         """`verdict` is "useful" or one of the reasons. Returns the run's ID."""
         verdict = "-".join(verdict.lower().replace("_", " ").split())
         if verdict not in ("useful", *REASONS):
-            raise UsageError(f"unknown feedback '{verdict}'; {suggestion(verdict, ('useful', *REASONS))}")
+            raise UsageError(
+                Message("unknown_feedback", verdict=verdict, hint=suggestion(verdict, ("useful", *REASONS)))
+            )
         run = self.history.run(run_id)
         self.history.rate(
             run.id, verdict == "useful", None if verdict == "useful" else verdict, one_line(comment or "") or None

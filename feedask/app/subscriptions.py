@@ -15,6 +15,7 @@ from feedask.ingest.links import without_secrets
 from feedask.ingest.sources.edits import add_sources, remove_source
 from feedask.ingest.sources.opml import read_opml, write_opml
 from feedask.ingest.sources.source_list import Source, feed_address, load_sources
+from feedask.messages import Message
 from feedask.settings import Home
 from feedask.store.library import Library
 from feedask.store.store_writer import open_writer
@@ -43,9 +44,7 @@ def add_source(
     try:
         url = feed_address(address)
     except ValueError:
-        raise UsageError(
-            "that is not an http(s) address; for a file or folder, add a `path:` source to sources.yaml"
-        ) from None
+        raise UsageError(Message("not_an_address")) from None
     settings = home.settings()
     url, feed = asyncio.run(
         discover(Fetcher(settings.fetch_seconds, settings.max_feed_mb, time.time), url, int(time.time()))
@@ -54,7 +53,7 @@ def add_source(
         one_line(name) or feed.title, url, tags=tuple(filter(None, map(one_line, tags))), full_text=full_text
     )
     if not add_sources(home.sources_file, [source]):
-        raise FeedaskError(f"that feed is in {home.sources_file} already")
+        raise FeedaskError(Message("listed_already", sources_file=home.sources_file))
     return source, feed
 
 
@@ -68,11 +67,9 @@ def drop_source(home: Home, wanted: str, *, delete_articles: bool) -> tuple[str,
     matches = [each for each in known if each.key in keys or each.name == wanted]
     matches = matches or [each for each in known if squash(each.name) == squash(wanted) != ""]
     if len(matches) > 1:
-        raise UsageError(
-            f"several are called '{wanted}'; give the address or key of one: {', '.join(m.key for m in matches)}"
-        )
+        raise UsageError(Message("several_sources", wanted=wanted, choices=", ".join(m.key for m in matches)))
     if not matches:
-        raise UsageError(f"no source has that name or address; {suggestion(wanted, (each.name for each in known))}")
+        raise UsageError(Message("no_such_source", hint=suggestion(wanted, (each.name for each in known))))
     if not home.database.exists():
         remove_source(home.sources_file, matches[0].key)
         return matches[0].name, 0

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from feedask.assistant.answer import Answer, Event, Listener
-from feedask.assistant.phrases import say
 from feedask.assistant.question.understanding import Question
 from feedask.assistant.search.retrieval import Rankings
 from feedask.assistant.search.tools import Tools
+from feedask.messages import say
 from feedask.store.records import Passage
 from feedask.text.plain import one_line, shorten
 

@@ -13,10 +13,10 @@ from feedask.assistant import writers
 from feedask.assistant.answer import Answer, Listener, Usage, ignore
 from feedask.assistant.checking.crosschecks import cross_check
 from feedask.assistant.inquiry import Inquiry
-from feedask.assistant.phrases import say
 from feedask.assistant.question.conversation import resolve
 from feedask.assistant.question.understanding import understand
 from feedask.assistant.search.tools import Tools, open_tools
+from feedask.messages import say
 from feedask.settings import Settings
 from feedask.store.records import Article, Filter
 

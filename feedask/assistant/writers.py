@@ -9,10 +9,11 @@ from feedask.assistant.answering.certainty import answered_parts
 from feedask.assistant.answering.quotes import Quote, choose, rank_sentences
 from feedask.assistant.checking.polarity import clauses, is_negated
 from feedask.assistant.inquiry import Inquiry
-from feedask.assistant.phrases import range_note, say
 from feedask.assistant.question.understanding import MAX_QUESTION_LENGTH, understand
 from feedask.assistant.search.tools import describe
 from feedask.assistant.search.wanted import Wanted
+from feedask.messages import say
+from feedask.messages.times import range_note
 from feedask.store.records import Article, Filter
 from feedask.text.figures import figure_keys
 from feedask.text.plain import shorten

@@ -23,6 +23,7 @@ from feedask.cli.options import (
 )
 from feedask.cli.output import fail, print_json
 from feedask.errors import FeedaskError, UsageError
+from feedask.messages import Message
 from feedask.render.terminal import Line, show
 
 if TYPE_CHECKING:
@@ -145,8 +146,8 @@ def verify(
     """Check claims. Reads {claim, passages, question?} lines, and prints {supported, reason} lines."""
     from feedask.assistant.checking.comparison import Cited
     from feedask.assistant.checking.verifier import verify as check
-    from feedask.assistant.phrases import say
     from feedask.assistant.search.tools import semantic_models
+    from feedask.messages import say
 
     models = semantic_models(home_of(context).settings())
 
@@ -158,7 +159,7 @@ def verify(
             or not isinstance(passages, list)
             or not all(isinstance(each, str) for each in passages)
         ):
-            raise UsageError("it needs `claim`, a text, and `passages`, a list of texts")
+            raise UsageError(Message("verify_needs"))
         verdict = check(claim, list(map(Cited, passages)), str(record.get("question") or ""), models=models)
         reason = say("en", verdict.fault.kind, what=verdict.fault.what) if verdict.fault else verdict.checked
         print_json({"supported": not verdict.fault, "reason": reason})

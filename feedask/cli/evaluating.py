@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 from feedask.cli.options import Json, home_of
 from feedask.cli.output import print_json, progress_bar, warn
 from feedask.errors import UsageError, suggestion
+from feedask.messages import Message
 from feedask.render.terminal import Line, show, show_table
 
 
@@ -111,9 +112,9 @@ def _floors(minimums: list[str]) -> dict[str, float]:
         name, _, value = minimum.lower().replace(" ", "").partition("=")
         name = {"mrr": "mrr@10", "recall": "recall@10"}.get(name, name)
         if name not in QUALITY:
-            raise UsageError(f"--min: unknown metric '{name}'; {suggestion(name, QUALITY)}")
+            raise UsageError(Message("unknown_metric", name=name, hint=suggestion(name, QUALITY)))
         if not value.replace(".", "", 1).isdecimal():
-            raise UsageError(f"--min: write it like {name}=0.8")
+            raise UsageError(Message("bad_minimum", name=name))
         floors[name] = float(value)
     return floors
 

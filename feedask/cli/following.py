@@ -26,7 +26,7 @@ def add(
 ) -> None:
     """Find a site's feed, preview it, and add it to sources.yaml."""
     from feedask.app.subscriptions import add_source
-    from feedask.assistant.phrases import day
+    from feedask.messages.times import day
 
     home = home_of(context)
     source, feed = add_source(home, url, name, tuple(tag or ()), full_text)

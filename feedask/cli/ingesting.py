@@ -70,7 +70,7 @@ def status(
 ) -> None:
     """Show the home, the store and each source's health."""
     from feedask.app import status as state
-    from feedask.assistant.phrases import minute
+    from feedask.messages.times import minute
 
     home = home_of(context)
     report, zone = state.status(home) | ({"log": state.fetch_log(home, limit)} if log else {}), home.settings().zone

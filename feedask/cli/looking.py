@@ -101,7 +101,7 @@ def _show_results(found: dict[str, Any], language: str, zone: tzinfo | None, as_
     if as_json:
         print_json(found)
         return
-    from feedask.assistant.phrases import say
+    from feedask.messages import say
     from feedask.render.lines import result_lines
 
     show(

@@ -10,6 +10,7 @@ import typer
 
 from feedask.cli.output import fail
 from feedask.errors import FeedaskError, UsageError
+from feedask.messages import Message
 
 if TYPE_CHECKING:
     from feedask.settings import Home
@@ -37,7 +38,7 @@ def for_each_question(words: list[str], now: datetime, as_json: bool, handle: Ca
     from feedask.assistant.question.bounds import read_moment
 
     if len(words) > 1 and (option := next((word for word in words if word.startswith("--")), None)):
-        raise UsageError(f"no such option: {option}")
+        raise UsageError(Message("no_such_option", option=option))
     if words != ["-"]:
         handle(" ".join(words), now)
         return
@@ -45,7 +46,7 @@ def for_each_question(words: list[str], now: datetime, as_json: bool, handle: Ca
     def handle_line(line: str) -> None:
         record = json_object(line) if line.startswith(('{"', '{ "')) else {"question": line}
         if not isinstance(record.get("question"), str):
-            raise UsageError("the line has no `question`")
+            raise UsageError(Message("line_lacks_question"))
         handle(record["question"], read_moment(record.get("asked_at"), now))
 
     for_each_line(as_json, handle_line)
@@ -57,7 +58,7 @@ def for_each_line(as_json: bool, handle: Callable[[str], None]) -> None:
     for number, line in enumerate(_lines(), 1):
         try:
             if line is None:
-                raise UsageError(f"longer than the limit of {MAX_LINE_BYTES:,} bytes")
+                raise UsageError(Message("line_too_long", limit=MAX_LINE_BYTES))
             if line:
                 handle(line)
         except FeedaskError as error:
@@ -79,4 +80,4 @@ def json_object(line: str) -> dict[str, Any]:
     try:
         return {key.lower(): value for key, value in json.loads(line).items()}
     except (ValueError, AttributeError, RecursionError) as error:
-        raise UsageError("not a JSON object") from error
+        raise UsageError(Message("not_json_object")) from error

@@ -23,7 +23,7 @@ def history(
 ) -> None:
     """List, show or delete earlier conversations."""
     from feedask.app.desk import Desk
-    from feedask.assistant.phrases import minute
+    from feedask.messages.times import minute
 
     desk = Desk(home_of(context))
     if delete is not None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from feedask.errors import UsageError, suggestion
+from feedask.messages import Message
 from feedask.text.files import read_user_file
 from feedask.text.passages import MAX_PASSAGE_BYTES
 
@@ -74,12 +75,12 @@ def load_golden(path: Path) -> list[Golden]:
                     raise ValueError(f"the id '{golden.id}' is used twice")
             except json.JSONDecodeError as error:
                 raise UsageError(
-                    f"{path}, line {number}: not one whole JSON object ({error.msg}, column {error.colno})"
+                    Message("golden_not_json", path=path, number=number, msg=error.msg, colno=error.colno)
                 ) from error
             except (ValueError, RecursionError) as error:
-                raise UsageError(f"{path}, line {number}: {error}") from error
+                raise UsageError(Message("on_line", path=path, line=number, cause=error)) from error
     if not questions:
-        raise UsageError(f"{path} holds no questions")
+        raise UsageError(Message("golden_empty", path=path))
     return list(questions.values())
 
 

@@ -8,6 +8,7 @@ from feedask.assistant.answer import Answer
 from feedask.assistant.search.tools import stored_passages
 from feedask.errors import UsageError
 from feedask.eval.golden import Evidence, has_any, load_golden
+from feedask.messages import Message
 from feedask.settings import Home
 from feedask.store.history import History
 from feedask.store.library import Library
@@ -22,13 +23,11 @@ def add_golden(
     run = history.run(run_id)
     answer, is_corrected = Answer.from_json(run.answer), bool(answers or article_ids or unanswerable)
     if not is_corrected and (run.useful == 0 or answer.status == "clarify"):
-        raise UsageError(
-            f"run {run.id} was not a good answer; say what is right with --answer or --article, or use --unanswerable"
-        )
+        raise UsageError(Message("run_not_good", id=run.id))
     if any(step["step"] == "filter" for step in history.trace(run.id)):
-        raise UsageError(f"run {run.id} had a filter, which a golden question cannot have; ask it again without one")
+        raise UsageError(Message("run_filtered", id=run.id))
     if unanswerable and (answers or article_ids):
-        raise UsageError("an unanswerable question has no answer and no article")
+        raise UsageError(Message("unanswerable_with_answer"))
     evidence = [
         Evidence(c.url, c.quote) for c in answer.citations if c.url and (not is_corrected or has_any(c.quote, answers))
     ]
@@ -50,6 +49,6 @@ def add_golden(
     }
     text = read_user_file(path).rstrip() if path.exists() else ""
     if text and any(golden.id == record["id"] for golden in load_golden(path)):
-        raise UsageError(f"run {run.id} is in {path} already")
+        raise UsageError(Message("golden_already", id=run.id, path=path))
     write_atomically(path, f"{text}\n{json.dumps(record, ensure_ascii=False)}\n".lstrip())
     return record

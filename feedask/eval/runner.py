@@ -13,6 +13,7 @@ from feedask.errors import UsageError, suggestion
 from feedask.eval.golden import Golden, bare, letters, load_golden
 from feedask.eval.metrics import RETRIEVED, Scored, answer_values, retrieval_values, stage_at_fault
 from feedask.eval.runs import EvalRun
+from feedask.messages import Message
 from feedask.models.catalog import EMBEDDER
 from feedask.settings import Settings
 from feedask.store.library import Library
@@ -58,16 +59,16 @@ def _asked_at(golden: Golden, path: Path, now: datetime) -> datetime:
     try:
         return read_moment(golden.asked_at, now)
     except UsageError as error:
-        raise UsageError(f"{path}, question {golden.id}: {error}") from error
+        raise UsageError(Message("in_question", path=path, id=golden.id, error=error)) from error
 
 
 def _for_mode(settings: Settings, mode: str, library: Library) -> Settings:
     if mode not in MODES:
-        raise UsageError(f"unknown mode '{mode}'; {suggestion(mode, MODES)}")
+        raise UsageError(Message("unknown_mode", mode=mode, hint=suggestion(mode, MODES)))
     if mode == "model" and not settings.model:
-        raise UsageError("no model is named; set FEEDASK_MODEL")
+        raise UsageError(Message("no_model"))
     if mode == "semantic" and not count_embedded(library, EMBEDDER):
-        raise UsageError("this store has no vectors; run `feedask semantic on`")
+        raise UsageError(Message("no_vectors"))
     return settings if mode == "model" else replace(settings, model=None, semantic=mode == "semantic")
 
 

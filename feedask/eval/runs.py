@@ -8,6 +8,7 @@ from typing import Any
 
 from feedask.errors import UsageError, suggestion
 from feedask.eval.metrics import QUALITY, Scored, interval, summarise
+from feedask.messages import Message
 from feedask.text.files import write_atomically
 
 
@@ -46,12 +47,12 @@ class EvalRun:
         path = next((each for each in (folder / f"{name}.json", Path(name)) if each.is_file()), None)
         if not path:
             saved = sorted((each.stem for each in folder.glob("*.json")), reverse=True)
-            raise UsageError(f"'{name}' is neither a mode nor a saved run; {suggestion(name, [*modes, *saved])}")
+            raise UsageError(Message("unknown_run", name=name, hint=suggestion(name, [*modes, *saved])))
         try:
             data = json.loads(path.read_bytes())
             return cls(**data | {"results": [Scored(**result) for result in data["results"]]})
         except (ValueError, TypeError, KeyError) as error:
-            raise UsageError(f"{path} is not a saved eval run") from error
+            raise UsageError(Message("not_a_run", path=path)) from error
 
 
 def compare(before: EvalRun, after: EvalRun) -> dict[str, Any]:
@@ -59,7 +60,7 @@ def compare(before: EvalRun, after: EvalRun) -> dict[str, Any]:
     earlier = {result.id: result for result in before.results}
     pairs = [(earlier[r.id], r) for r in after.results if r.id in earlier and earlier[r.id].question == r.question]
     if not pairs:
-        raise UsageError(f"the runs {before.name} and {after.name} have no question in common")
+        raise UsageError(Message("runs_disjoint", name=before.name, other_name=after.name))
     metrics = {}
     for name in QUALITY:
         both = [

@@ -9,12 +9,13 @@ from pathlib import Path
 from crontab import CronTab
 
 from feedask.errors import FeedaskError, UsageError
+from feedask.messages import Message
 
 
 def cron_line(home: Path, minutes: int) -> str:
     """Cron has hardly any PATH, so the paths are absolute. The minute differs by home, to spare the publishers."""
     if "\n" in str(home):
-        raise UsageError("cron cannot use a home with a line break in its path")
+        raise UsageError(Message("cron_line_break"))
     mark = _mark(home)
     minute = int(mark[-4:], 16) % min(minutes, 60)
     if minutes in (5, 10, 15, 20, 30):
@@ -22,9 +23,7 @@ def cron_line(home: Path, minutes: int) -> str:
     elif minutes % 60 == 0 and minutes and 1440 % minutes == 0:
         when = f"{minute} {','.join(map(str, range(0, 24, minutes // 60))) if minutes > 60 else '*'} * * *"
     else:
-        raise UsageError(
-            "--every must be 5, 10, 15, 20 or 30 minutes, or whole hours that divide a day (60, 120, … 1440)"
-        )
+        raise UsageError(Message("bad_interval"))
     command = shlex.join([sys.executable, "-P", "-m", "feedask", "--home", str(home), "ingest"])
     command = command.replace("%", r"\%")  # To cron, a bare % is a line break.
     return f"{when} {command} # {mark}"
@@ -33,9 +32,7 @@ def cron_line(home: Path, minutes: int) -> str:
 def set_schedule(home: Path, line: str | None) -> bool:
     """Put `line` in place of this home's line, or with None just remove it. Says whether there was one."""
     if not shutil.which("crontab"):
-        raise FeedaskError(
-            "there is no crontab command here; give the line from `feedask schedule` to your own scheduler"
-        )
+        raise FeedaskError(Message("no_crontab"))
     try:
         table = _VerbatimTab(user=True)
         before = "\n".join(table.lines).splitlines()
@@ -45,7 +42,7 @@ def set_schedule(home: Path, line: str | None) -> bool:
         if table.lines != before:
             table.write()
     except OSError as error:
-        raise FeedaskError(f"cannot change the crontab: {error}") from error
+        raise FeedaskError(Message("crontab_failed", error=error)) from error
     return others != before
 
 

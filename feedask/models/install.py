@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.models.catalog import EMBEDDER, RERANKER, cached
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
@@ -32,14 +33,14 @@ def install_models(models_folder: Path | None) -> None:
             try:
                 convert(source, draft)
             except (KeyError, ValueError, SafetensorError) as error:
-                raise FeedaskError(f"{source} does not hold the model {model}: {error}") from error
+                raise FeedaskError(Message("not_the_model", source=source, model=model, error=error)) from error
             draft.rename(target)
 
 
 def _in_folder(folder: Path, model: str) -> Path:
     place = folder / model.partition("/")[2]
     if missing := [name for name in FILES if not (place / name).is_file()]:
-        raise FeedaskError(f"models_folder: {place} lacks {', '.join(missing)}; copy them from the model {model}")
+        raise FeedaskError(Message("models_folder_lacks", place=place, choices=", ".join(missing), model=model))
     return place
 
 
@@ -49,11 +50,7 @@ def _download(model: str) -> Path:
     try:
         paths = [Path(hf_hub_download(model, name)) for name in FILES]
     except Exception as error:  # The hub's client lets errors of several HTTP libraries through.
-        raise FeedaskError(
-            f"cannot download {model} from the Hugging Face hub ({type(error).__name__}). Set HF_ENDPOINT to a mirror, "
-            "or models_folder in feedask.toml to a folder that holds the models, then run `feedask semantic on`. "
-            "Keyword mode works meanwhile."
-        ) from error
+        raise FeedaskError(Message("cannot_download", model=model, error=type(error).__name__)) from error
     return paths[0].parent
 
 

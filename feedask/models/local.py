@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.models.catalog import EMBEDDER, RERANKER, are_installed, cached
 
 START, END = 0, 2
@@ -22,7 +23,7 @@ CORES = min(os.cpu_count() or 1, 8)
 class _Loaded:
     def __init__(self) -> None:
         if not are_installed():
-            raise FeedaskError("semantic mode is on but its models are missing; run `feedask semantic on` (or `off`)")
+            raise FeedaskError(Message("models_missing"))
         import ctranslate2
         from tokenizers import Tokenizer
 

@@ -10,7 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from feedask.assistant.answer import Answer, Claim, is_table_row
-from feedask.assistant.phrases import day, say
+from feedask.messages import say
+from feedask.messages.times import day
 from feedask.render import parts
 from feedask.text.passages import without_headings
 from feedask.text.plain import is_web_link, printable

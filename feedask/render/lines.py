@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from feedask.assistant.answer import Answer, is_table_row, marks
-from feedask.assistant.phrases import say
+from feedask.messages import say
 from feedask.render.parts import by_article, byline, footer, originals, sections
 from feedask.render.terminal import Line
 from feedask.text.plain import is_web_link, one_line, printable

@@ -4,7 +4,8 @@ from datetime import tzinfo
 from typing import Any, NamedTuple
 
 from feedask.assistant.answer import Answer, Citation, marks
-from feedask.assistant.phrases import day, say
+from feedask.messages import say
+from feedask.messages.times import day
 
 
 class Section(NamedTuple):

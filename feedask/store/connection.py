@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -28,7 +29,7 @@ HISTORY = Format("history", 0x46_41_53_48, 1)
 
 class EmptyStoreError(FeedaskError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"no articles are stored in {path} yet; run `feedask ingest`")
+        super().__init__(Message("store_empty", path=path))
 
 
 def open_to_read(path: Path, kind: Format) -> sqlite3.Connection | None:
@@ -78,9 +79,9 @@ def _checked_version(connection: sqlite3.Connection, path: Path, kind: Format) -
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if application != kind.application_id and (application or tables):
-        raise FeedaskError(f"{path} is not a feedask database; move it away or choose another home")
+        raise FeedaskError(Message("foreign_database", path=path))
     if version > kind.version:
-        raise FeedaskError(f"{path} has format {version}, newer than this feedask's {kind.version}; upgrade feedask")
+        raise FeedaskError(Message("newer_format", path=path, version=version, other_version=kind.version))
     return int(version)
 
 
@@ -89,7 +90,7 @@ def naming_failures(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        raise FeedaskError(f"cannot use {path}: {error}") from error
+        raise FeedaskError(Message("cannot_use", path=path, error=error)) from error
 
 
 def copy_database(path: Path, kind: Format, target: Path) -> None:

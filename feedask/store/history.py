@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.store.connection import HISTORY, naming_failures, open_to_read, open_to_write
 from feedask.store.library import MAX_ID
 
@@ -75,9 +76,7 @@ class History:
         """The latest, unless one is named."""
         if runs := self._runs("ORDER BY id DESC LIMIT 1") if run_id is None else self._runs("WHERE id = ?", run_id):
             return runs[0]
-        raise FeedaskError(
-            "nothing has been asked yet" if run_id is None else f"no run has the ID {run_id}; see `feedask history`"
-        )
+        raise FeedaskError(Message("nothing_asked") if run_id is None else Message("no_run", run_id=run_id))
 
     def trace(self, run_id: int) -> list[dict[str, Any]]:
         return [
@@ -99,7 +98,7 @@ class History:
 
     def delete_conversation(self, conversation_id: int) -> None:
         if not self._change("DELETE FROM runs WHERE conversation_id = ?", conversation_id):
-            raise FeedaskError(f"no conversation has the ID {conversation_id}; see `feedask history`")
+            raise FeedaskError(Message("no_conversation", conversation_id=conversation_id))
 
     def rate(self, run_id: int, useful: bool, reason: str | None, comment: str | None) -> None:
         self._change(
@@ -117,7 +116,7 @@ class History:
 
     def forget_correction(self, correction_id: int) -> None:
         if not self._change("DELETE FROM corrections WHERE id = ?", correction_id):
-            raise FeedaskError(f"no note has the ID {correction_id}; see `feedask notes`")
+            raise FeedaskError(Message("no_note", correction_id=correction_id))
 
     def last_digest(self, tag: str) -> tuple[int, int] | None:
         """The last article that it covered, and when it was made."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.store.articles import ArticleWriter
 from feedask.store.connection import ARTICLES, open_to_write
 from feedask.store.library import Library
@@ -84,6 +85,6 @@ def open_writer(path: Path) -> Iterator[StoreWriter]:
     try:
         lock = FileLock(f"{path}.lock").acquire(blocking=False)
     except Timeout:
-        raise FeedaskError(f"another ingest is already running on {path}; leaving the work to it") from None
+        raise FeedaskError(Message("ingest_running", path=path)) from None
     with lock, open_to_write(path, ARTICLES) as database:
         yield StoreWriter(path, database)

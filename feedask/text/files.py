@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from feedask.errors import UsageError
+from feedask.messages import Message
 
 MAX_USER_FILE_BYTES = 32 << 20
 
@@ -21,10 +22,10 @@ def read_user_file(path: Path) -> str:
 
     try:
         if path.stat().st_size > MAX_USER_FILE_BYTES:
-            raise UsageError(f"{path}: larger than the limit of {MAX_USER_FILE_BYTES >> 20} MB")
+            raise UsageError(Message("file_too_large", path=path, limit=MAX_USER_FILE_BYTES >> 20))
         return html_to_unicode(None, path.read_bytes())[1]
     except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+        raise UsageError(Message("cannot_read", path=path, strerror=error.strerror)) from error
 
 
 def read_settings_file(path: Path) -> str:

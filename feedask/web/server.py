@@ -16,6 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from feedask.assistant.search.tools import semantic_models
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.render.html import STYLE
 from feedask.settings import Home
 from feedask.web import ask_page, reading_pages, sources_page
@@ -63,9 +64,7 @@ def run(home: Home, port: int, today: datetime | None = None, open_browser: bool
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise FeedaskError(
-            f"cannot listen on port {port}: it is in use, or not allowed; choose another with --port"
-        ) from error
+        raise FeedaskError(Message("port_taken", port=port)) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets this only on sockets that it made.
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
     print(f"Serving {home.path} at {address} (Ctrl-C stops it)", flush=True)

@@ -16,13 +16,13 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from feedask.app import collecting
 from feedask.app.desk import REASONS, Desk
 from feedask.app.samples import SETTINGS as SAMPLE_SETTINGS
-from feedask.assistant.phrases import minute
 from feedask.errors import FeedaskError, UsageError
 from feedask.ingest.run import Report
+from feedask.messages import Message, say
+from feedask.messages.times import minute
 from feedask.render.html import templates
 from feedask.settings import Home
 from feedask.text.plain import iso
-from feedask.web.labels import LABELS
 
 TEMPLATES = Path(__file__).with_name("templates")
 PATIENCE_SECONDS = 3  # A short ingest is over before the page comes back.
@@ -104,11 +104,11 @@ class Visit:
     def number(self, name: str) -> int:
         """0 where it is not given."""
         if not re.fullmatch(r"\d{0,18}", self.text(name)):
-            raise UsageError(f"{name} must be a whole number")
+            raise UsageError(Message("not_a_number", name=name))
         return int(self.text(name) or 0)
 
     def label(self, key: str, **values: object) -> str:
-        return LABELS[key][self.language == "zh"].format(**values)
+        return say(self.language, key, **values)
 
     def render(self, template: str, **values: Any) -> str:
         shared = {

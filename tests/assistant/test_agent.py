@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from feedask.assistant.agent import calls as tool_calls
+from feedask.assistant.agent import tool_runner as tool_calls
 from feedask.assistant.agent.provider.prices import Pricing
 from feedask.assistant.pipeline import Asking
 from feedask.assistant.search.tools import Tools

@@ -16,8 +16,8 @@ from feedask.assistant.agent.transcript import Transcript
 from feedask.assistant.answer import Answer
 from feedask.assistant.checking.live_links import defang
 from feedask.assistant.inquiry import Inquiry
-from feedask.assistant.phrases import say
 from feedask.assistant.search.tools import Tools
+from feedask.messages import say
 from feedask.text.plain import shorten
 
 UNUSABLE_REPLIES = 2  # How many may be asked for again.

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from feedask.assistant.agent.budget import Allowance, Budget
 from feedask.assistant.agent.provider.client import ModelClient
 from feedask.assistant.agent.provider.replies import ModelError, Reply, estimate_tokens
-from feedask.assistant.agent.transcript import Message, Transcript
+from feedask.assistant.agent.transcript import ChatMessage, Transcript
 from feedask.assistant.inquiry import Inquiry
-from feedask.assistant.phrases import say
 from feedask.assistant.search.registry import REGISTRY
+from feedask.messages import say
 
 TRIES = 3
 FIRST_WAIT_SECONDS = 0.5
@@ -55,7 +55,7 @@ class Requester:
                 self._inquiry.tell("failed", cause=cause)
                 failures = self._recover(error, failures + 1, estimate)
 
-    def _fitted(self, is_last: bool) -> tuple[list[Message], list[Message], int]:
+    def _fitted(self, is_last: bool) -> tuple[list[ChatMessage], list[ChatMessage], int]:
         tools = [] if is_last or self._as_text else REGISTRY.for_model()
         while True:
             messages = self._transcript.messages(self.client, as_text=self._as_text, is_last=is_last)
@@ -65,7 +65,9 @@ class Requester:
             if (estimate <= self._context_tokens and not is_too_dear) or not self._transcript.shorten_oldest():
                 return messages, tools, estimate
 
-    def _send(self, messages: list[Message], tools: list[Message], estimate: int, allowance: Allowance) -> Reply:
+    def _send(
+        self, messages: list[ChatMessage], tools: list[ChatMessage], estimate: int, allowance: Allowance
+    ) -> Reply:
         budget, language = self._budget, self._inquiry.question.language
         budget.usage.rounds += 1
         self._inquiry.tell("thinking")

@@ -12,8 +12,9 @@ from feedask.assistant.checking.comparison import Cited
 from feedask.assistant.checking.live_links import LINK, defang
 from feedask.assistant.checking.rules import Fault
 from feedask.assistant.checking.verifier import Verdict, verify
-from feedask.assistant.phrases import day, say
 from feedask.assistant.question.understanding import Question
+from feedask.messages import say
+from feedask.messages.times import day
 from feedask.store.records import Passage
 from feedask.text.figures import figure_keys, figures
 from feedask.text.plain import shorten

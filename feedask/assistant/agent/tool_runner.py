@@ -15,6 +15,7 @@ from feedask.assistant.inquiry import Inquiry
 from feedask.assistant.search.registry import REGISTRY, Tool
 from feedask.assistant.search.tools import Page, Results, Tools
 from feedask.errors import FeedaskError, UsageError
+from feedask.messages import Message
 from feedask.store.records import Article, Passage
 from feedask.text.plain import iso
 
@@ -44,7 +45,7 @@ class ToolRunner:
             try:
                 tool = REGISTRY.find(call.name)
                 if call.arguments is None:
-                    raise UsageError("the arguments are not valid JSON")
+                    raise UsageError(Message("arguments_not_json"))
                 arguments = tool.validate(call.arguments)
                 key = json.dumps([call.name, arguments], sort_keys=True)
                 if key not in self._memory and key not in running:
@@ -60,7 +61,7 @@ class ToolRunner:
 
     def _start(self, tool: Tool, arguments: dict[str, Any]) -> Future[Results | Page]:
         if self._budget.tool_calls_left < 1 or self._budget.seconds_left <= 0:
-            raise UsageError("not run: the budget for tool calls is used up")
+            raise UsageError(Message("calls_used_up"))
         self._budget.usage.tool_calls += 1
         what = arguments.get("query") or arguments.get("article_id")
         self._inquiry.tell({"search": "searching", "read": "reading"}.get(tool.name, "listing"), what=what)
@@ -83,7 +84,9 @@ class ToolRunner:
             return self._failure("the call timed out")
         if error := future.exception():
             known = (
-                error if isinstance(error, FeedaskError) else FeedaskError(f"the tool failed ({type(error).__name__})")
+                error
+                if isinstance(error, FeedaskError)
+                else FeedaskError(Message("tool_failed", error=type(error).__name__))
             )
             return self._failure(str(known)) | {"status": known.status}
         outcome = future.result()

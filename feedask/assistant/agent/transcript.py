@@ -10,7 +10,7 @@ from feedask.assistant.agent.provider.replies import Reply
 from feedask.assistant.search.registry import REGISTRY
 from feedask.text.plain import shorten
 
-Message = dict[str, Any]
+ChatMessage = dict[str, Any]
 SHORT_TEXT = 100
 
 
@@ -40,7 +40,7 @@ class Transcript:
         self.turns.append(Turn(reply, server))
         return self.turns[-1]
 
-    def messages(self, server: object, *, as_text: bool, is_last: bool) -> list[Message]:
+    def messages(self, server: object, *, as_text: bool, is_last: bool) -> list[ChatMessage]:
         tools = (
             prompt("text_tools", tools=_dump([t["function"] for t in REGISTRY.for_model()]))
             if as_text and not is_last
@@ -70,7 +70,7 @@ def _dump(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
 
 
-def _tell(messages: list[Message], notice: str) -> None:
+def _tell(messages: list[ChatMessage], notice: str) -> None:
     """Some chat templates refuse two user messages in a row."""
     if notice and messages[-1]["role"] == "user":
         messages[-1]["content"] += f"\n\n{notice}"
@@ -78,9 +78,11 @@ def _tell(messages: list[Message], notice: str) -> None:
         messages.append({"role": "user", "content": notice})
 
 
-def _messages(turn: Turn, is_same_server: bool, as_text: bool) -> Iterator[Message]:
+def _messages(turn: Turn, is_same_server: bool, as_text: bool) -> Iterator[ChatMessage]:
     reply = turn.reply
-    said: Message = {"role": "assistant", "content": reply.text or "…"} | (reply.reasoning if is_same_server else {})
+    said: ChatMessage = {"role": "assistant", "content": reply.text or "…"} | (
+        reply.reasoning if is_same_server else {}
+    )
     # Ollama rejects a history in which a call's arguments are not a JSON object.
     calls = [(call, call.arguments if isinstance(call.arguments, dict) else {}) for call in reply.calls]
     if not calls:

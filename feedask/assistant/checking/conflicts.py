@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.phrases import day, say
 from feedask.assistant.question.understanding import Question
 from feedask.assistant.search.wanted import analyse
+from feedask.messages import say
+from feedask.messages.times import day
 from feedask.store.records import Article, Passage
 from feedask.text.figures import Figure, figures
 from feedask.text.plain import shorten

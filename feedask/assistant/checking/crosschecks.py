@@ -5,8 +5,9 @@ from datetime import datetime
 
 from feedask.assistant.answer import Answer, Citation, marks
 from feedask.assistant.checking.conflicts import conflict_notes
-from feedask.assistant.phrases import day, range_note, say
 from feedask.assistant.question.understanding import Question
+from feedask.messages import say
+from feedask.messages.times import day, range_note
 from feedask.store.records import Article, Filter, Passage, SourceState
 from feedask.text.plain import shorten
 from feedask.text.terms import overlap, terms

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from feedask.assistant.question.periods import find_periods, shift
 from feedask.errors import UsageError
+from feedask.messages import Message
 from feedask.text.dates import is_ambiguous, parse_date
 
 
@@ -35,6 +36,6 @@ def read_moment(text: object, now: datetime) -> datetime:
 
 
 def _unreadable(text: str, examples: str) -> UsageError:
-    return UsageError(
-        f"the date '{text[:80]}' {'is ambiguous' if is_ambiguous(text) else 'cannot be read'}; write it like {examples}"
-    )
+    if is_ambiguous(text):
+        return UsageError(Message("date_ambiguous", text=text[:80], examples=examples))
+    return UsageError(Message("date_unreadable", text=text[:80], examples=examples))

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.phrases import say
 from feedask.assistant.question.periods import find_periods
 from feedask.assistant.question.understanding import Question
+from feedask.messages import say
 from feedask.text.figures import MONTH
 from feedask.text.terms import CJK_RUN, fold
 from feedask.text.words import content_terms, names, without_function_words

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from feedask.errors import UsageError, suggestion
+from feedask.messages import Message
 from feedask.store.records import SourceState
 from feedask.text.terms import is_cjk, squash
 
@@ -70,4 +71,6 @@ def resolve_source(wanted: str, sources: Iterable[SourceState]) -> tuple[int, ..
     for test in tests if key else tests[:1]:
         if found := tuple(state.id for state in filter(test, states)):
             return found
-    raise UsageError(f"no source or tag is called '{wanted}'; {suggestion(wanted, (state.name for state in states))}")
+    raise UsageError(
+        Message("no_source_or_tag", wanted=wanted, hint=suggestion(wanted, (state.name for state in states)))
+    )

@@ -10,6 +10,7 @@ from itertools import pairwise
 from feedask.assistant.question.periods import Period, find_periods
 from feedask.assistant.question.source_names import Mention, find_mentions
 from feedask.errors import UsageError
+from feedask.messages import Message
 from feedask.store.records import SourceState
 from feedask.text.plain import one_line
 from feedask.text.sentences import sentences
@@ -106,9 +107,9 @@ class Question:
 
 def checked_question(text: str) -> str:
     if len(text) > MAX_QUESTION_LENGTH:
-        raise UsageError(f"the question is longer than the limit of {MAX_QUESTION_LENGTH:,} characters")
+        raise UsageError(Message("question_too_long", limit=MAX_QUESTION_LENGTH))
     if not (text := one_line(text)):
-        raise UsageError("the question is empty")
+        raise UsageError(Message("question_empty"))
     return text
 
 

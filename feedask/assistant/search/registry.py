@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from feedask.assistant.search.tools import Tools
 from feedask.errors import UsageError
+from feedask.messages import Message
 
 MAX_LIMIT = 10  # For models only: more would crowd their context.
 
@@ -45,7 +46,7 @@ class Tool:
 
     def validate(self, arguments: object) -> dict[str, Any]:
         if not isinstance(arguments, dict):
-            raise UsageError("the arguments must be one JSON object")
+            raise UsageError(Message("arguments_not_object"))
         given = {name: value for name, value in arguments.items() if value not in (None, "", "null", "None")}
         try:
             valid = self._arguments.model_validate(given).model_dump()
@@ -64,7 +65,7 @@ class Registry:
 
     def find(self, name: str) -> Tool:
         if name not in self.tools:
-            raise UsageError(f"unknown tool '{name[:40]}'; the tools are {', '.join(self.tools)}")
+            raise UsageError(Message("unknown_tool", name=name[:40], choices=", ".join(self.tools)))
         return self.tools[name]
 
     def for_model(self) -> list[dict[str, Any]]:

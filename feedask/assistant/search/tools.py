@@ -7,12 +7,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from feedask.assistant.phrases import say
 from feedask.assistant.question.bounds import read_bound
 from feedask.assistant.question.source_names import resolve_source
 from feedask.assistant.question.understanding import understand
 from feedask.assistant.search.retrieval import Rankings, Retriever
 from feedask.errors import FeedaskError, UsageError
+from feedask.messages import Message, say
 from feedask.settings import Settings
 from feedask.store.library import Library
 from feedask.store.records import Article, Filter, Passage
@@ -78,7 +78,7 @@ class UnknownArticleError(FeedaskError):
     status = "not_found"
 
     def __init__(self, article_id: int) -> None:
-        super().__init__(f"no article has the ID {article_id}; search and recent show IDs")
+        super().__init__(Message("no_article", article_id=article_id))
 
 
 def stored_passages(library: Library, article_id: int) -> list[Passage]:
@@ -122,7 +122,7 @@ class Tools:
             raise UnknownArticleError(article_id)
         length = sum(len(passage.text) for passage in passages)
         if not 0 <= offset <= length:
-            raise UsageError(f"the offset must be from 0 to {length}, the length of article {article_id}")
+            raise UsageError(Message("bad_offset", length=length, article_id=article_id))
         page, start, size = Page(passages[0].article), 0, 0
         for passage in passages:
             if size >= PAGE_BYTES:
@@ -141,7 +141,7 @@ class Tools:
             resolve_source(source, self.library.sources.values()) if source else None,
         )
         if within.since is not None and within.until is not None and within.since >= within.until:
-            raise UsageError(f"since ({since}) is after until ({until})")
+            raise UsageError(Message("dates_reversed", since=since, until=until))
         return within.inside(self.scope)
 
     def _in_scope(self, article: Article) -> bool:
@@ -168,5 +168,5 @@ def semantic_models(settings: Settings) -> "Models | None":
 
 def _checked(limit: int) -> int:
     if not 1 <= limit <= 10**9:
-        raise UsageError("the limit must be from 1 to 1,000,000,000")
+        raise UsageError(Message("bad_limit"))
     return limit

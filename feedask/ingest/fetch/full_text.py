@@ -17,6 +17,7 @@ from feedask.ingest.fetch.polling import request_for
 from feedask.ingest.links import host_of
 from feedask.ingest.parse.html_text import html_to_text
 from feedask.ingest.sources.source_list import Source
+from feedask.messages import Message
 from feedask.store.articles import Body
 from feedask.store.records import WantedPage
 from feedask.store.store_writer import StoreWriter
@@ -100,12 +101,12 @@ class _PageReader:
             if robots not in self._rules:
                 self._rules[robots] = asyncio.create_task(self._load_rules(source, robots))
             if not (await self._rules[robots]).can_fetch(address, AGENT_NAME):
-                raise FeedaskError(f"robots.txt of {host_of(address)} does not allow it")
+                raise FeedaskError(Message("robots_forbid", address=host_of(address)))
 
         reply = await self._fetcher.get(request_for(source, url, from_content=True), before_each=ask_robots)
         content_type = reply.headers.get("content-type", "text/html")
         if "html" not in content_type or len(reply.body) > MAX_PAGE_BYTES:
-            raise FeedaskError(f"it is not a web page of up to {MAX_PAGE_BYTES // 10**6} MB")
+            raise FeedaskError(Message("not_a_page", limit=MAX_PAGE_BYTES // 10**6))
         return await asyncio.to_thread(_extract, decode(reply.body, content_type))
 
     async def _load_rules(self, source: Source, url: str) -> "Protego":

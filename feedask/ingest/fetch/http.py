@@ -20,6 +20,7 @@ from feedask import __version__
 from feedask.errors import FeedaskError
 from feedask.ingest.fetch.private_addresses import Resolver, is_public, looks_public, system_resolver
 from feedask.ingest.links import host_of
+from feedask.messages import Message
 from feedask.text.dates import seconds_to_wait
 
 AGENT_NAME = "feedask"
@@ -85,7 +86,7 @@ class Fetcher:
         try:
             return await self._follow(request, before_each)
         except TimeoutError:
-            raise FetchError(f"timed out: no complete reply in {self._seconds:g} s") from None
+            raise FetchError(Message("timed_out", seconds=self._seconds)) from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, OverflowError) as error:
             raise FetchError(_explain(error, host_of(request.url))) from error
 
@@ -106,13 +107,13 @@ class Fetcher:
             url = url.join(headers["location"])
             if is_permanent := is_permanent and status in (301, 308):
                 moved_to = str(url)
-        raise FetchError(f"more than {MAX_REDIRECTS} redirects")
+        raise FetchError(Message("too_many_redirects", limit=MAX_REDIRECTS))
 
     async def _send(self, url: httpx.URL, configured: httpx.URL, request: Request) -> tuple[int, httpx.Headers, bytes]:
         if url.scheme not in ("http", "https"):
-            raise FetchError("refused: it leads to an address that is not http or https")
+            raise FetchError(Message("not_http"))
         if self.resting.get(host_of(str(url)), 0) > self._clock():
-            raise HostRestingError(f"{url.host} has asked for a pause")
+            raise HostRestingError(Message("host_resting", host=url.host))
         is_own = (url.host, url.port) == (configured.host, configured.port)
         headers = httpx.Headers({"user-agent": USER_AGENT, "accept": "*/*", "accept-encoding": "gzip, deflate"})
         headers.update(request.validators)
@@ -142,7 +143,7 @@ class Fetcher:
         is_own_redirect = not request.from_content and not proxy and not looks_public(configured.host)
         if is_own_redirect and not any(ip_address(address).is_link_local for address in addresses):
             return addresses
-        raise FetchError(f"refused: {url.host} is a private address")
+        raise FetchError(Message("private_address", host=url.host))
 
     async def _exchange(
         self, url: httpx.URL, address: str, headers: httpx.Headers, proxy: str | None
@@ -160,11 +161,11 @@ class Fetcher:
                 return reply.status_code, reply.headers, await self._read(reply) if reply.is_success else b""
 
     async def _read(self, reply: httpx.Response) -> bytes:
-        too_large = FetchError(f"larger than the limit of {self._max_mb:g} MB (the max_feed_mb setting)")
+        too_large = FetchError(Message("reply_too_large", limit=self._max_mb))
         if int(reply.headers.get("content-length", 0)) > self._max_mb * 2**20:
             raise too_large
         if "," in reply.headers.get("content-encoding", ""):  # httpx would inflate a small chunk to gigabytes at once.
-            raise FetchError("refused: the reply is compressed more than once")
+            raise FetchError(Message("compressed_twice"))
         body = bytearray()
         async for chunk in reply.aiter_bytes():
             body += chunk
@@ -183,7 +184,7 @@ class Fetcher:
         cause = _STATUS_CAUSES.get(status, "server error" if status >= 500 else "unexpected reply")
         if headers.get("cf-mitigated") == "challenge":
             cause = "blocked by a Cloudflare browser check"
-        raise FetchError(f"{cause} (HTTP {status})", status)
+        raise FetchError(Message("http_status", cause=cause, status=status), status)
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:

@@ -11,6 +11,7 @@ from feedask.ingest.entries import Feed
 from feedask.ingest.fetch.http import Fetcher, Request
 from feedask.ingest.parse.workers import Workers
 from feedask.ingest.sources.source_list import Source, expand, variables_in
+from feedask.messages import Message
 from feedask.store.records import SourceState
 
 
@@ -44,10 +45,10 @@ class Poller:
             if path.is_dir():
                 return await asyncio.to_thread(_poll_folder, path, source, state, self._now)
             if path.stat().st_size > self._max_mb * 2**20:
-                raise FeedaskError(f"{path} is larger than the limit of {self._max_mb:g} MB (the max_feed_mb setting)")
+                raise FeedaskError(Message("feed_file_too_large", path=path, limit=self._max_mb))
             body = path.read_bytes()
         except OSError as error:
-            raise FeedaskError(f"cannot read {error.filename}: {error.strerror}") from error
+            raise FeedaskError(Message("cannot_read", path=error.filename, strerror=error.strerror)) from error
         return await self._parse_if_changed(body, source, state, known)
 
     async def _poll_address(self, source: Source, state: SourceState, known: set[int]) -> Poll:

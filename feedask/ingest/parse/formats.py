@@ -11,6 +11,7 @@ from feedask.errors import FeedaskError
 from feedask.ingest.entries import MAX_ARTICLE_LENGTH
 from feedask.ingest.parse.html_text import html_to_text, tidy
 from feedask.ingest.parse.not_feeds import NotAFeedError, describe_json, describe_markup
+from feedask.messages import Message
 from feedask.text.plain import is_web_link, printable
 
 MAX_HEAD_LENGTH = 20_000
@@ -24,7 +25,7 @@ class Text(NamedTuple):
 
     def clean(self) -> str:
         if len(self.value) > MAX_ARTICLE_LENGTH:
-            raise FeedaskError(f"it is longer than the limit of {MAX_ARTICLE_LENGTH:,} characters")
+            raise FeedaskError(Message("entry_too_long", limit=MAX_ARTICLE_LENGTH))
         return html_to_text(self.value) if self.is_html else tidy(self.value)
 
 
@@ -48,7 +49,7 @@ class Channel(NamedTuple):
 
 def read_channel(text: str, url: str) -> Channel:
     if not text:
-        raise NotAFeedError("it is empty")
+        raise NotAFeedError(Message("is_empty"))
     return _json_channel(text) if text[0] in "{[" else _xml_channel(text, url)
 
 
@@ -57,7 +58,7 @@ def _xml_channel(text: str, url: str) -> Channel:
     if not parsed.get("version") or (not parsed.entries and re.search(r"<html[\s>]", text[:2000], re.IGNORECASE)):
         raise describe_markup(text, url)
     if parsed.bozo and not parsed.entries and not re.search(r"</(?:rss|feed|rdf:RDF)>", text[-500:]):
-        raise FeedaskError("the feed is cut off before its first entry")
+        raise FeedaskError(Message("feed_cut_off"))
     head, entries = parsed.feed, _recovered(text, parsed.entries) if parsed.bozo else parsed.entries
     site = next((link["href"] for link in head.get("links", []) if is_web_link(link.get("href"))), head.get("id", ""))
     return Channel(_xml_text(head, "title"), site, head.get("language") or "", list(map(_xml_item, entries)))
@@ -70,7 +71,7 @@ def _feedparse(text: str) -> Any:
     try:
         return feedparser.parse(stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # Its lenient parser fails in many ways on what is hardly XML.
-        raise FeedaskError(f"the XML is too broken to read ({type(error).__name__})") from error
+        raise FeedaskError(Message("xml_broken", error=type(error).__name__)) from error
 
 
 def _recovered(text: str, entries: list[Any]) -> list[Any]:
@@ -126,7 +127,7 @@ def _json_channel(text: str) -> Channel:
     try:
         feed = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise FeedaskError(f"the JSON cannot be read: {error}") from error
+        raise FeedaskError(Message("json_broken", error=error)) from error
     if (
         not isinstance(feed, dict)
         or "jsonfeed" not in str(feed.get("version"))

@@ -7,6 +7,7 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.text.plain import printable
 
 MAX_NESTING = 2000  # The HTML parser's time grows with the square of the depth.
@@ -54,7 +55,7 @@ def html_to_text(markup: str) -> str:
     if not _TAG.search(markup) and "<!--" not in markup:
         return tidy(unescape(markup))
     if markup.count("<") > MAX_NESTING and _nesting(markup) > MAX_NESTING:
-        raise FeedaskError(f"its HTML is nested deeper than the limit of {MAX_NESTING}")
+        raise FeedaskError(Message("html_too_deep", limit=MAX_NESTING))
     body = LexborHTMLParser(markup).body
     # Kept spaces travel as \x00, which the parser never lets through, so that tidying leaves them alone.
     return printable(_tidy_spaces(_inner(body, 0)).replace("\x00", " ")) if body else ""

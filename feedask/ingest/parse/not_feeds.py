@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from feedask.errors import FeedaskError
 from feedask.ingest.links import article_link
+from feedask.messages import Message
 from feedask.text.plain import one_line, shorten
 
 PAGE_HEAD_LENGTH = 100_000
@@ -29,13 +30,13 @@ def describe_json(value: object) -> NotAFeedError:
 def describe_markup(text: str, url: str) -> NotAFeedError:
     root = re.search(r"<([a-zA-Z][\w:-]{0,40})", text)
     if not root:
-        return NotAFeedError("it is neither XML nor JSON")
+        return NotAFeedError(Message("is_neither"))
     if root[1] in ("urlset", "sitemapindex"):
-        return NotAFeedError("it is a sitemap")
+        return NotAFeedError(Message("is_sitemap"))
     if root[1] == "opml":
-        return NotAFeedError("it is an OPML list of feeds; use `feedask import`")
+        return NotAFeedError(Message("is_opml"))
     if not re.search(r"<(?:html|head|body|div|p|h1|meta|script)[\s>]", text[:PAGE_HEAD_LENGTH], re.IGNORECASE):
-        return NotAFeedError(f"it is XML that starts with <{root[1]}>")
+        return NotAFeedError(Message("is_other_xml", root=root[1]))
     page = LexborHTMLParser(text[:PAGE_HEAD_LENGTH])
     heading = next((node.text() for node in page.css("title, h1, body") if node.text().strip()), "")
     links = [node.attributes for node in page.css("link[rel~=alternate i][href]")]

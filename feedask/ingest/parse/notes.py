@@ -13,6 +13,7 @@ from feedask.errors import FeedaskError
 from feedask.ingest.entries import MAX_ARTICLE_LENGTH, MAX_TITLE_LENGTH, Entry, Feed, publish_time, summarize
 from feedask.ingest.links import article_link
 from feedask.ingest.parse.html_text import html_to_text
+from feedask.messages import Message
 from feedask.text.dates import is_ambiguous, parse_date
 from feedask.text.files import decode
 from feedask.text.plain import one_line, printable, shorten
@@ -35,7 +36,7 @@ def read_files(folder: Path) -> tuple[dict[str, bytes], str]:
             if name.lower().endswith((".md", ".markdown")) and not name.startswith("."):
                 path = Path(parent, name)
                 if path.stat().st_size > MAX_ARTICLE_LENGTH:
-                    raise FeedaskError(f"{path} is larger than the limit of {MAX_ARTICLE_LENGTH:,} bytes")
+                    raise FeedaskError(Message("note_too_large", path=path, limit=MAX_ARTICLE_LENGTH))
                 files[printable(path.relative_to(folder).as_posix())] = body = path.read_bytes()
                 digest.update(bytes(path) + b"\0" + body)
     return files, digest.hexdigest()

@@ -12,6 +12,7 @@ from typing import Any
 
 from feedask.errors import FeedaskError
 from feedask.ingest.entries import Feed
+from feedask.messages import Message
 
 WORTH_PROCESSES_BYTES = 500_000  # Until a run has met this much, starting them costs more than it saves.
 WORKERS = min(os.cpu_count() or 1, 6)
@@ -32,7 +33,7 @@ class Workers:
             return await asyncio.wrap_future(self._pool.submit(_parse_and_index, body, origin, known))
         except BrokenProcessPool as error:
             self._pool = None
-            raise FeedaskError("the process that parsed it died, perhaps for lack of memory") from error
+            raise FeedaskError(Message("worker_died")) from error
 
     def close(self) -> None:
         if self._pool:

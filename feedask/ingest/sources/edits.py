@@ -10,6 +10,7 @@ from filelock import FileLock
 from feedask.errors import UsageError
 from feedask.ingest.links import link_identity
 from feedask.ingest.sources.source_list import Source, SourcesText
+from feedask.messages import Message
 from feedask.text.files import read_settings_file, write_atomically
 
 Edit = Callable[[SourcesText, list[str]], list[Source]]
@@ -55,7 +56,7 @@ def _edit(path: Path, edit: Edit, growth: int) -> list[Source]:
     with FileLock(path.parent / "data" / "sources.lock"):
         text = read_settings_file(path) if path.exists() else ""
         parsed, lines = SourcesText(path, text), text.splitlines()
-        by_hand = UsageError(f"{path}: cannot edit a list that is written this way; give each source its own `- ` line")
+        by_hand = UsageError(Message("list_not_editable", path=path))
         if parsed.sources and getattr(parsed.list_node, "flow_style", False):
             raise by_hand
         if changed := edit(parsed, lines):

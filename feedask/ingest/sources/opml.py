@@ -8,6 +8,7 @@ from pathlib import Path
 
 from feedask.errors import UsageError
 from feedask.ingest.sources.source_list import Source, feed_address, without_variables
+from feedask.messages import Message
 from feedask.text.files import read_user_file
 from feedask.text.plain import one_line
 
@@ -36,7 +37,7 @@ class _Outlines(HTMLParser):
             name = ""
         self.folders.append(name)
         if len(list(filter(None, self.folders))) > MAX_NESTING:
-            raise UsageError(f"{self.path}: folders are nested deeper than the limit of {MAX_NESTING}")
+            raise UsageError(Message("opml_too_deep", path=self.path, limit=MAX_NESTING))
 
     def handle_endtag(self, tag: str) -> None:
         if tag == "outline" and self.folders:
@@ -62,7 +63,7 @@ def read_opml(path: Path) -> tuple[list[Source], list[str]]:
     parser.feed(re.sub(r"</?(?:a|b|i|p|br|em|strong|img|span|div)\b[^<>]*>", "", text))
     parser.close()
     if not parser.is_opml:
-        raise UsageError(f"{path} is not an OPML file: it has no <opml> or <outline> element")
+        raise UsageError(Message("not_opml", path=path))
     return list(parser.sources.values()), parser.skipped
 
 

@@ -13,6 +13,7 @@ import yaml
 
 from feedask.errors import FeedaskError, UsageError, suggestion
 from feedask.ingest.links import MIN_SECRET_LENGTH, host_of
+from feedask.messages import Message
 from feedask.settings import find_zone
 from feedask.text.files import read_settings_file
 from feedask.text.plain import is_web_link, one_line
@@ -47,7 +48,7 @@ class Source:
 def expand(value: str) -> str:
     """Fill in each ${NAME} from the environment."""
     if missing := [name for name in _VARIABLE.findall(value) if name not in os.environ]:
-        raise FeedaskError(f"the environment variable {missing[0]} is not set")
+        raise FeedaskError(Message("variable_unset", missing=missing[0]))
     return _VARIABLE.sub(lambda variable: os.environ[variable[1]], value)
 
 
@@ -77,7 +78,7 @@ def feed_address(typed: str) -> str:
 def load_sources(path: Path) -> list[Source]:
     """The sources, each address once."""
     if not path.exists():
-        raise UsageError(f"{path} does not exist; run `feedask init`, or `feedask add URL`")
+        raise UsageError(Message("no_source_list", path=path))
     unique: dict[str, Source] = {}
     for source in SourcesText(path, read_settings_file(path)).sources:
         unique.setdefault(source.key, source)
@@ -106,7 +107,7 @@ class SourcesText:
             cause = (
                 "indent with spaces, not tabs" if has_tab else f"{error.problem}; check indentation, colons and quotes"
             )
-            raise UsageError(f"{self.path}, line {line + 1}: {cause}") from error
+            raise UsageError(Message("on_line", path=self.path, line=line + 1, cause=cause)) from error
         except (yaml.YAMLError, RecursionError) as error:
             raise UsageError(f"{self.path}: {str(error).splitlines()[0]}") from error
         return root if root and root.value else None

@@ -13,6 +13,7 @@ from feedask.assistant.agent.budget import Allowance
 from feedask.assistant.agent.provider.prices import Pricing
 from feedask.assistant.agent.provider.replies import ModelError, Reply, classify, parse_json, read_reply
 from feedask.errors import UsageError
+from feedask.messages import Message
 from feedask.settings import Settings
 from feedask.text.dates import seconds_to_wait
 from feedask.text.plain import is_web_link
@@ -27,11 +28,11 @@ class ModelClient:
     ) -> None:
         self.model, self._base_url = model, base_url or OPENAI_URL
         if not is_web_link(self._base_url):
-            raise UsageError("base_url must start with http:// or https://")
+            raise UsageError(Message("bad_base_url"))
         self._is_openai = urlsplit(self._base_url)[:2] == urlsplit(OPENAI_URL)[:2]
         self._api_key = api_key or (os.environ.get("OPENAI_API_KEY") if self._is_openai else None)
         if self._api_key and not (self._api_key.isascii() and self._api_key.isprintable()):
-            raise UsageError("the API key has characters that no key has; copy it again")
+            raise UsageError(Message("bad_api_key"))
         # OpenAI's reasoning models refuse max_tokens, and DeepSeek and Ollama ignore max_completion_tokens.
         usual_cap = "max_completion_tokens" if self._is_openai else "max_tokens"
         self._cap_field = settings.cap_field if is_first and settings.cap_field != "auto" else usual_cap
