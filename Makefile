@@ -18,7 +18,7 @@ test: $(READY)
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
-# Downloads the two semantic models on its first run.
+# Downloads the semantic models on its first run.
 test-models: $(READY)
 	$(BIN)/pytest -m models
 

@@ -112,13 +112,13 @@ def time_semantic(home: Home, questions: list[str]) -> None:
     rng = np.random.default_rng(0)
     with open_writer(home.database) as writer:
         library = writer.view()
-        backlog = vectors.unembedded(library, EMBEDDER)
+        backlog = vectors.unembedded(library, EMBEDDER.name)
         for start in range(0, len(backlog), 5000):
             passages = library.passages(backlog[start : start + 5000])
             with writer.transaction():
                 vectors.save_vectors(
                     writer,
-                    EMBEDDER,
+                    EMBEDDER.name,
                     ((p.id, rng.integers(-35, 35, 384 * len(windows_of(p)), np.int8).tobytes()) for p in passages),
                 )
     home.save_setting("semantic", True)

@@ -9,7 +9,7 @@ from feedask.errors import FeedaskError
 from feedask.ingest.fetch.polling import request_for
 from feedask.ingest.sources.source_list import load_sources
 from feedask.messages import Message
-from feedask.models.catalog import are_installed
+from feedask.models.catalog import are_ready
 from feedask.settings import Home
 from feedask.store.connection import ARTICLES, HISTORY, find_damage
 
@@ -66,7 +66,7 @@ def _store(home: Home) -> str:
 def _semantic(home: Home) -> str:
     if not home.settings().semantic:
         return "off; `feedask semantic on` adds search by meaning and across languages"
-    if not are_installed():
+    if not are_ready():
         raise FeedaskError(Message("on_without_models"))
     backlog = status(home)["unembedded"]
     return "on" + f"; {backlog:,} passages are still to embed, which `feedask semantic on` does" * bool(backlog)

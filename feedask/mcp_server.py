@@ -1,6 +1,7 @@
 """The three tools, and ask, for any MCP client over stdio."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 import anyio
@@ -10,6 +11,7 @@ from mcp.server.stdio import stdio_server
 
 from feedask import __version__
 from feedask.app.desk import Desk
+from feedask.app.semantic import warm_up
 from feedask.assistant.pipeline import Asking
 from feedask.assistant.search.registry import REGISTRY, Registry, Tool
 from feedask.assistant.search.tools import open_tools
@@ -76,4 +78,6 @@ def serve(home: Home) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    with suppress(FeedaskError):  # Each call will say what is wrong with the settings.
+        warm_up(home.settings())
     anyio.run(run)

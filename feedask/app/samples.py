@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from shutil import copytree
 
-from feedask.app.collecting import embed_all, ingest
+from feedask.app.collecting import ingest
+from feedask.app.semantic import embed_all
 from feedask.settings import Home, Settings
 
 FOLDER = Path(__file__).parent.parent / "samples"

@@ -40,7 +40,7 @@ def status(home: Home) -> dict[str, Any]:
     settings = home.settings()
     with library_if_any(home) as library:
         articles = library.article_count() if library else 0
-        backlog = library.passage_count - count_embedded(library, EMBEDDER) if library and settings.semantic else 0
+        backlog = library.passage_count - count_embedded(library, EMBEDDER.name) if library and settings.semantic else 0
     times = ("last_success", "last_new", "next_try")
     return {
         "home": str(home.path),

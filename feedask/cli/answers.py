@@ -18,7 +18,7 @@ from feedask.cli.options import (
     Words,
     for_each_line,
     for_each_question,
-    home_of,
+    home_with_models,
     json_object,
 )
 from feedask.cli.output import fail, print_json
@@ -56,7 +56,7 @@ def ask(
     from feedask.assistant.pipeline import Asking
     from feedask.assistant.question.bounds import read_moment
 
-    home = home_of(context)
+    home = home_with_models(context)
     limits = {
         "rounds": max_rounds,
         "tool-calls": max_tool_calls,
@@ -83,12 +83,14 @@ def ask(
 def chat(context: typer.Context, follow_up: Continue = False, conversation: Conversation = None) -> None:
     """Ask one question after another. Follow-ups such as "and last month?" work."""
     from feedask.app.desk import REASONS, Desk
+    from feedask.app.semantic import warm_up
     from feedask.assistant.pipeline import Asking
 
     with suppress(ImportError):
         import readline  # noqa: F401 - importing it gives input() line editing
 
-    desk = Desk(home_of(context))
+    desk = Desk(home_with_models(context))
+    warm_up(desk.settings)
     conversation = conversation or (desk.history.latest_conversation() if follow_up else None)
     show([Line(f"/new starts afresh, /quit leaves. Feedback: /useful, /{', /'.join(REASONS)}", "dim")])
     with suppress(EOFError, KeyboardInterrupt):
@@ -124,7 +126,7 @@ def digest(
     from feedask.assistant.pipeline import Asking
     from feedask.assistant.question.bounds import read_moment
 
-    desk = Desk(home_of(context))
+    desk = Desk(home_with_models(context))
     asking = Asking(read_moment(now, desk.settings.now()), since=since, source=tag)
     with desk.digest(asking, language, mark=True) as answer:
         if output == "html" and not as_json:
@@ -149,7 +151,7 @@ def verify(
     from feedask.assistant.search.tools import semantic_models
     from feedask.messages import say
 
-    models = semantic_models(home_of(context).settings())
+    models = semantic_models(home_with_models(context).settings())
 
     def handle(line: str) -> None:
         record = json_object(line)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from feedask.cli.options import Json, home_of
+from feedask.cli.options import Json, home_of, home_with_models
 from feedask.cli.output import print_json, progress_bar, warn
 from feedask.errors import UsageError, suggestion
 from feedask.messages import Message
@@ -46,7 +46,7 @@ def run(
     from feedask.eval import runs
     from feedask.eval.runner import MODES, run_eval, usual_mode
 
-    floors, home = _floors(minimums or []), home_of(context)
+    floors, home = _floors(minimums or []), home_with_models(context)
     wanted = compare or [mode or (usual_mode(home.settings()) if questions else "keyword")]
     with (
         nullcontext(home) if questions else samples.sample_home(semantic="semantic" in wanted) as scored,

@@ -15,6 +15,7 @@ from feedask.cli.options import (
     Words,
     for_each_question,
     home_of,
+    home_with_models,
 )
 from feedask.cli.output import print_json
 from feedask.render.terminal import Line, show
@@ -39,7 +40,7 @@ def search(
     from feedask.assistant.question.understanding import reply_language
     from feedask.assistant.search.tools import open_tools
 
-    home = home_of(context)
+    home = home_with_models(context)
     settings = home.settings()
 
     def handle(query: str, asked_at: datetime) -> None:

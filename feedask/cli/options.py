@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from feedask.cli.output import fail
+from feedask.cli.output import fail, progress_bar, warn
 from feedask.errors import FeedaskError, UsageError
 from feedask.messages import Message
 
@@ -32,6 +32,19 @@ def home_of(context: typer.Context) -> "Home":
     from feedask.settings import Home
 
     return Home.find(context.obj)
+
+
+def home_with_models(context: typer.Context) -> "Home":
+    """For a command that searches: a home in semantic mode first gets any model that it lacks."""
+    from feedask.models.catalog import are_ready
+
+    home = home_of(context)
+    if home.settings().semantic and not are_ready():
+        from feedask.app.semantic import fetch_lacking_models
+
+        with progress_bar() as progress:
+            fetch_lacking_models(home, warn, progress)
+    return home
 
 
 def for_each_question(words: list[str], now: datetime, as_json: bool, handle: Callable[[str, datetime], None]) -> None:

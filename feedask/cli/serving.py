@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from feedask.cli.answers import show_answer
-from feedask.cli.options import home_of
+from feedask.cli.options import home_with_models
 from feedask.render.terminal import Line, show
 
 commands = typer.Typer()
@@ -48,7 +48,7 @@ def serve(context: typer.Context, port: Port = 8765) -> None:
     """Serve the web page, to this machine only."""
     from feedask.web.server import run
 
-    run(home_of(context), port)
+    run(home_with_models(context), port)
 
 
 @commands.command()
@@ -56,4 +56,4 @@ def mcp(context: typer.Context) -> None:
     """Offer search, recent, read and ask to an MCP client, over stdio."""
     from feedask.mcp_server import serve as serve_mcp
 
-    serve_mcp(home_of(context))
+    serve_mcp(home_with_models(context))

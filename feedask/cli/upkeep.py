@@ -36,18 +36,16 @@ def init(
 @commands.command()
 def semantic(context: typer.Context, state: Literal["on", "off"], as_json: Json = False) -> None:
     """Turn search by meaning on or off. `on` gets the local models and embeds what is left; it is safe to repeat."""
-    from feedask.app.collecting import embed_all, turn_semantic_on
-    from feedask.models.catalog import DOWNLOAD_SIZE, are_installed
+    from feedask.app.semantic import size_notice, turn_semantic_on
 
     home = home_of(context)
     if state == "off":
         home.save_setting("semantic", False)
     else:
-        if not are_installed() and not home.settings().models_folder:
-            warn(f"Getting two models for semantic mode: {DOWNLOAD_SIZE}.")
-        turn_semantic_on(home)
+        if notice := size_notice():
+            warn(notice)
         with progress_bar() as progress:
-            embed_all(home, progress)
+            turn_semantic_on(home, progress)
     if as_json:
         print_json({"semantic": state == "on"})
     else:

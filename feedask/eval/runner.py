@@ -67,7 +67,7 @@ def _for_mode(settings: Settings, mode: str, library: Library) -> Settings:
         raise UsageError(Message("unknown_mode", mode=mode, hint=suggestion(mode, MODES)))
     if mode == "model" and not settings.model:
         raise UsageError(Message("no_model"))
-    if mode == "semantic" and not count_embedded(library, EMBEDDER):
+    if mode == "semantic" and not count_embedded(library, EMBEDDER.name):
         raise UsageError(Message("no_vectors"))
     return settings if mode == "model" else replace(settings, model=None, semantic=mode == "semantic")
 

@@ -1,1 +1,1 @@
-"""Semantic mode: two small multilingual models on the CPU. Nothing here is imported in keyword mode."""
+"""The local models of semantic mode, behind small interfaces. Only the catalogue is imported in keyword mode."""

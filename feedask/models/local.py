@@ -1,88 +1,126 @@
-"""Run the embedder and the reranker."""
+"""The four things that semantic mode asks of its models: embed, rank, entail and read."""
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from feedask.errors import FeedaskError
-from feedask.messages import Message
-from feedask.models.catalog import EMBEDDER, RERANKER, are_installed, cached
+from feedask.models.catalog import EMBEDDER, ENTAILER, READER, RERANKER, Model
 
-START, END = 0, 2
+START, END = 0, 2  # RoBERTa's ids, which the embedder and the reranker share.
+ENTAILER_START, ENTAILER_END = 1, 2
 EMBEDDER_TOKENS = 128  # What it was trained on.
-QUESTION_TOKENS, PASSAGE_TOKENS = 96, 320
-BATCH_TOKENS = 512  # Small batches stay in the processor's cache, and keep every core busy to the end.
+QUESTION_TOKENS, STATEMENT_TOKENS, PASSAGE_TOKENS = 96, 160, 320
+LONGEST_SPAN = 30
 CORES = min(os.cpu_count() or 1, 8)
 
 
-class _Loaded:
-    def __init__(self) -> None:
-        if not are_installed():
-            raise FeedaskError(Message("models_missing"))
-        import ctranslate2
-        from tokenizers import Tokenizer
+class Entailment(NamedTuple):
+    """Log-odds that a text shows a statement to be true, and to be false."""
 
-        self.pool = ThreadPoolExecutor(CORES)
-        options = {"compute_type": "int8", "inter_threads": CORES, "intra_threads": 1}
-        loading = [self.pool.submit(ctranslate2.Encoder, str(cached(name)), **options) for name in (EMBEDDER, RERANKER)]
-        # Both models have XLM-R's vocabulary, and a second tokenizer would cost 300 MB.
-        self.tokenizer = Tokenizer.from_file(str(cached(RERANKER) / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        self.embedder, self.reranker = (future.result() for future in loading)
-        self.head = np.load(cached(RERANKER) / "head.npy")
+    supports: float
+    contradicts: float
+
+
+class Span(NamedTuple):
+    """Where a text answers a question, and the log-odds that it does so at all."""
+
+    start: int
+    end: int
+    odds: float
 
 
 class Models:
-    """Loads on first use, so that a command that needs no model stays quick."""
+    """Each part is loaded on first use, so that a question pays only for what it needs."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._parts: _Loaded | None = None
+        self._workers = ThreadPoolExecutor(CORES)
+        self._parts: dict[tuple[object, Model], Future[Any]] = {}
 
-    @property
-    def _loaded(self) -> _Loaded:
-        with self._lock:
-            self._parts = self._parts or _Loaded()
-            return self._parts
+    def prepare(self, *models: Model) -> None:
+        """Start loading these in the background."""
+        for model in models:
+            self._part(_load_tokenizer, RERANKER if model is EMBEDDER else model)
+            self._part(_load_encoder, model)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text."""
-        inputs = [[START, *ids[: EMBEDDER_TOKENS - 2], END] for ids in self._tokens(texts)]
-        means = {
-            n: np.asarray(output.last_hidden_state)[row, : len(inputs[n])].mean(axis=0)
-            for batch, output in self._run(self._loaded.embedder, inputs)
-            for row, n in enumerate(batch)
-        }
-        vectors = np.stack([means[n] for n in range(len(inputs))])
+        inputs = [[START, *ids[: EMBEDDER_TOKENS - 2], END] for ids in self._tokens(RERANKER, texts)]
+        vectors = np.stack(self._run(EMBEDDER, inputs))
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
-    def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
-        """How well each text answers the question, from about -10 to 11."""
-        asked, *others = self._tokens([question, *texts])
+    def rank(self, question: str, texts: Sequence[str]) -> list[float]:
+        """How relevant each text is to the question, from about -10 to 11."""
+        asked, *others = self._tokens(RERANKER, [question, *texts])
         inputs = [[START, *asked[:QUESTION_TOKENS], END, END, *ids[:PASSAGE_TOKENS], END] for ids in others]
-        scores = np.zeros(len(inputs))
-        for batch, output in self._run(self._loaded.reranker, inputs):
-            scores[batch] = np.asarray(output.pooler_output) @ self._loaded.head[:-1] + self._loaded.head[-1]
-        return list(map(float, scores))
+        return [float(output[0]) for output in self._run(RERANKER, inputs)]
 
-    def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        return [self._loaded.tokenizer.encode(" ".join(text.split()), add_special_tokens=False).ids for text in texts]
+    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        """For each text and statement. They need not be in one language."""
+        inputs = []
+        for pair in pairs:
+            text, statement = self._tokens(ENTAILER, pair)
+            inputs.append(
+                [ENTAILER_START, *text[:PASSAGE_TOKENS], ENTAILER_END, *statement[:STATEMENT_TOKENS], ENTAILER_END]
+            )
+        return [
+            Entailment(float(yes - np.logaddexp(neutral, no)), float(no - np.logaddexp(neutral, yes)))
+            for yes, neutral, no in self._run(ENTAILER, inputs)
+        ]
 
-    def _run(self, encoder: Any, inputs: list[list[int]]) -> Iterator[tuple[list[int], Any]]:
-        """Inputs of like length go together, so that little is spent on padding."""
-        batches: list[list[int]] = []
-        for n in sorted(range(len(inputs)), key=lambda n: -len(inputs[n])):
-            if not batches or (len(batches[-1]) + 1) * len(inputs[batches[-1][0]]) > BATCH_TOKENS:
-                batches.append([])
-            batches[-1].append(n)
-        outputs = self._loaded.pool.map(lambda batch: encoder.forward_batch([inputs[n] for n in batch]), batches)
-        return zip(batches, outputs, strict=True)
+    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
+        """The words of each text that best answer the question. English only."""
+        tokenizer = self._part(_load_tokenizer, READER).result()
+        opening = [START, *tokenizer.encode(question).ids[:QUESTION_TOKENS], END, END]
+        encoded = [tokenizer.encode(text) for text in texts]
+        outputs = self._run(READER, [[*opening, *each.ids[:PASSAGE_TOKENS], END] for each in encoded])
+        return [_best_span(scores, len(opening), each.offsets) for scores, each in zip(outputs, encoded, strict=True)]
+
+    def _tokens(self, model: Model, texts: Sequence[str]) -> list[list[int]]:
+        tokenizer = self._part(_load_tokenizer, model).result()
+        return [tokenizer.encode(" ".join(text.split())) for text in texts]
+
+    def _run(self, model: Model, inputs: list[list[int]]) -> list[NDArray[np.float32]]:
+        return list(self._workers.map(self._part(_load_encoder, model).result().run, inputs))
+
+    def _part(self, load: Callable[[Model], Any], model: Model) -> Future[Any]:
+        with self._lock:
+            if (load, model) not in self._parts:
+                self._parts[load, model] = self._workers.submit(partial(load, model))
+            return self._parts[load, model]
+
+
+def _load_encoder(model: Model) -> Any:
+    from feedask.models.encoder import Encoder
+
+    return Encoder(model)
+
+
+def _load_tokenizer(model: Model) -> Any:
+    if model is READER:
+        from tokenizers import ByteLevelBPETokenizer
+
+        return ByteLevelBPETokenizer(*(str(model.folder / name) for name in model.vocabulary))
+    from sentencepiece import SentencePieceProcessor
+
+    return SentencePieceProcessor(str(model.folder / "pieces.model"))
+
+
+def _best_span(scores: NDArray[np.float32], first: int, offsets: list[tuple[int, int]]) -> Span:
+    """`scores` has each token's score as a start and as an end. The first token's stand for "no answer"."""
+    starts, ends = scores[first:-1].T
+    if not len(starts):
+        return Span(0, 0, -20)
+    lengths = -np.subtract.outer(np.arange(len(starts)), np.arange(len(ends)))
+    spans = np.where((lengths >= 0) & (lengths < LONGEST_SPAN), np.add.outer(starts, ends), -np.inf)
+    start, end = np.unravel_index(spans.argmax(), spans.shape)
+    return Span(offsets[start][0], offsets[end][1], float(spans.max() - scores[0].sum()))
 
 
 MODELS = Models()

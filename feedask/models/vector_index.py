@@ -28,8 +28,8 @@ def embed_backlog(writer: StoreWriter, seconds: float, progress: Callable[[int, 
     """Embed passages, newest first, until the time is up. Returns how many are left."""
     deadline = time.monotonic() + seconds
     library = writer.view()
-    vectors.drop_other_models(writer, EMBEDDER)
-    backlog = vectors.unembedded(library, EMBEDDER)
+    vectors.drop_other_models(writer, EMBEDDER.name)
+    backlog = vectors.unembedded(library, EMBEDDER.name)
     for done in range(0, len(backlog), BATCH_PASSAGES):
         if time.monotonic() >= deadline:
             return len(backlog) - done
@@ -39,7 +39,7 @@ def embed_backlog(writer: StoreWriter, seconds: float, progress: Callable[[int, 
         rows = iter(np.clip(np.rint(embedded * SCALE), -127, 127).astype(np.int8))
         with writer.transaction():
             blobs = [(id_, b"".join(next(rows).tobytes() for _ in each)) for id_, each in windows.items()]
-            vectors.save_vectors(writer, EMBEDDER, blobs)
+            vectors.save_vectors(writer, EMBEDDER.name, blobs)
     return 0
 
 
@@ -90,7 +90,7 @@ class VectorIndex:
 
     def _refreshed(self, library: Library, width: int) -> list[tuple[NDArray[np.int64], NDArray[np.int8]]]:
         with self._lock:
-            for batch in vectors.vectors_after(library, EMBEDDER, self._last_id):
+            for batch in vectors.vectors_after(library, EMBEDDER.name, self._last_id):
                 owners = np.repeat([row[1] for row in batch], [len(row[2]) // width for row in batch])
                 self._blocks.append(
                     (owners, np.frombuffer(b"".join(row[2] for row in batch), np.int8).reshape(-1, width))

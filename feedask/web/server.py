@@ -14,7 +14,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from feedask.assistant.search.tools import semantic_models
+from feedask.app.semantic import warm_up
 from feedask.errors import FeedaskError
 from feedask.messages import Message
 from feedask.render.html import STYLE
@@ -69,14 +69,9 @@ def run(home: Home, port: int, today: datetime | None = None, open_browser: bool
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
     print(f"Serving {home.path} at {address} (Ctrl-C stops it)", flush=True)
 
-    def prepare() -> None:
-        if models := semantic_models(settings):
-            with suppress(FeedaskError):  # The first question will say what is wrong.
-                models.embed(["load them before the first question"])
-        if open_browser:
-            webbrowser.open(address)
-
-    threading.Thread(target=prepare, daemon=True).start()
+    warm_up(settings)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     config = uvicorn.Config(
         create_app(home, today), log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
     )

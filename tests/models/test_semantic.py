@@ -4,10 +4,11 @@ import sys
 
 import pytest
 
+from feedask.app.semantic import no_progress
 from feedask.assistant.checking.comparison import Cited
 from feedask.assistant.checking.verifier import verify
-from feedask.models.catalog import EMBEDDER, RERANKER
-from feedask.models.install import FILES, install_models
+from feedask.models.catalog import CATALOG, RERANKER
+from feedask.models.install import install_models
 from feedask.models.local import MODELS
 from feedask.store.store_writer import open_writer
 from tests.support import DATE, item
@@ -15,7 +16,7 @@ from tests.support import DATE, item
 
 @pytest.fixture(scope="session")
 def installed():
-    install_models(None)
+    install_models(None, no_progress)
 
 
 def test_init_without_the_hub_says_what_to_do_and_keyword_mode_works(shelf, server, tmp_path):
@@ -36,7 +37,7 @@ def test_missing_models_stop_no_ingest(shelf, cli, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     shelf.home.settings_file.write_text("semantic = true\nmodels_folder = 'models'")
     report = shelf.put(a=[item("Otters")])
-    assert (report.new, "semantic on" in report.warnings[0]) == (1, True)
+    assert (report.new, "by keyword" in report.warnings[-1]) == (1, True)
     assert "lacks config.json" in cli("semantic", "on").err
 
 
@@ -105,12 +106,16 @@ class TestWithTheRealModels:
     def test_models_come_from_a_named_folder(self, shelf, cli, tmp_path, monkeypatch):
         from huggingface_hub import hf_hub_download
 
-        for model in (EMBEDDER, RERANKER):
-            (folder := shelf.path / "models" / model.partition("/")[2]).mkdir(parents=True)
-            for name in FILES:
-                (folder / name).symlink_to(hf_hub_download(model, name))
+        (folder := shelf.path / "models" / RERANKER.short_name).mkdir(parents=True)
+        for name in RERANKER.files:
+            (folder / name).symlink_to(hf_hub_download(RERANKER.name, name))
+        installed = {model: model.folder for model in CATALOG if model is not RERANKER}
         for name in ("XDG_CACHE_HOME", "HOME"):
             monkeypatch.setenv(name, str(tmp_path))
-        monkeypatch.setenv("FEEDASK_MODELS_FOLDER", "models")
-        assert cli("semantic", "on").code == 0
-        assert len(list(tmp_path.rglob("model.bin"))) == 2
+        RERANKER.folder.parent.mkdir(parents=True)
+        for model, place in installed.items():
+            model.folder.symlink_to(place)
+        shelf.home.settings_file.write_text("semantic = true\nmodels_folder = 'models'")
+        shelf.put(a=[item("Otters", "Otters hold hands while they sleep.")])
+        assert RERANKER.folder.is_dir(), "a home in semantic mode gets what it lacks on its next use"
+        assert len(shelf.search("水獭睡觉时会做什么？")) == 1

@@ -77,7 +77,7 @@ def _rank(retriever: Retriever, question: Question, hits: list[Hit]) -> list[Quo
         : RERANKED_PER_PART if question.parts else RERANKED
     ]
     for quote, relevance in zip(
-        pool, retriever.models.relevance(wanted.part.text, [quote.text for quote in pool]), strict=True
+        pool, retriever.models.rank(wanted.part.text, [quote.text for quote in pool]), strict=True
     ):
         quote.signals |= {"relevance": relevance / 10, "relevance_of_part": relevance / 10 * bool(question.parts)}
         quote.score = score("semantic.sentence", quote.signals)

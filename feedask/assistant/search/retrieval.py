@@ -101,7 +101,7 @@ class Retriever:
         ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
         count = RERANKED_PER_PART if question.parts else RERANKED
         pool = ordered[:count]
-        relevances = self.models.relevance(
+        relevances = self.models.rank(
             wanted.part.text, [f"{hit.passage.article.title} {hit.passage.text}" for hit in pool]
         )
         floor = min(nearest.values(), default=0)

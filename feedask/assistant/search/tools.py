@@ -13,6 +13,7 @@ from feedask.assistant.question.understanding import understand
 from feedask.assistant.search.retrieval import Rankings, Retriever
 from feedask.errors import FeedaskError, UsageError
 from feedask.messages import Message, say
+from feedask.models.catalog import are_ready
 from feedask.settings import Settings
 from feedask.store.library import Library
 from feedask.store.records import Article, Filter, Passage
@@ -159,7 +160,7 @@ def open_tools(database: Path, settings: Settings, now: datetime) -> Iterator[To
 
 
 def semantic_models(settings: Settings) -> "Models | None":
-    if not settings.semantic:
+    if not settings.semantic or not are_ready():
         return None
     from feedask.models.local import MODELS
 
