@@ -140,6 +140,10 @@ class Home:
         return self.path / "feedask.toml"
 
     @property
+    def removed_file(self) -> Path:
+        return self.path / "data" / "removed.yaml"
+
+    @property
     def database(self) -> Path:
         return self.path / "data" / "feedask.db"
 
@@ -168,6 +172,8 @@ class Home:
 
         try:
             return tomllib.loads(read_settings_file(self.settings_file))
+        except RecursionError as error:
+            raise UsageError(Message("nested_too_deep", path=self.settings_file)) from error
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{self.settings_file}: {error}") from error
 

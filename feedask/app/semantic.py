@@ -10,15 +10,11 @@ from feedask.assistant.search.tools import semantic_models
 from feedask.errors import FeedaskError
 from feedask.messages import Message
 from feedask.models.catalog import CATALOG, are_ready, can_run_here, missing_models
+from feedask.progress import Progress, no_progress
 from feedask.settings import Home, Settings
 from feedask.store.store_writer import StoreWriter, open_writer
 
-Progress = Callable[[str, int, int], None]
 RETRY_SECONDS = 3600  # After a failed download, questions do not wait for the hub again for this long.
-
-
-def no_progress(stage: str, done: int, total: int) -> None:
-    pass
 
 
 def size_notice() -> Message | None:

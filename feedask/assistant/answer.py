@@ -102,7 +102,7 @@ class Answer:
         for citation in self.citations:
             if (citation.article_id, citation.quote) == (article.id, quote):
                 return citation.n
-        n, date, carriers = len(self.citations) + 1, iso(article.published_at), list(article.sources.values())
+        n, date, carriers = len(self.citations) + 1, iso(article.published_at), article.source_names
         self.citations.append(
             Citation(n, article.id, article.url, article.title, article.source, date, quote, carriers, article.teaser)
         )

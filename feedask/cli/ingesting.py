@@ -1,13 +1,17 @@
 """Commands that fill a home, and show how that went."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from feedask.cli.options import Json, home_of
 from feedask.cli.output import print_json, progress_bar, warn
+from feedask.messages import Message
 from feedask.render.terminal import Line, show, show_table
+
+if TYPE_CHECKING:
+    from feedask.settings import Home
 
 commands = typer.Typer()
 
@@ -35,30 +39,44 @@ def ingest(
     if as_json:
         print_json(asdict(report) | {"home": str(home.path)})
     elif sys.stdout.isatty():
-        counts = {
-            "new": report.new,
-            "updated": report.updated,
-            "duplicates": report.duplicates,
-            "failed": report.failed,
-        }
-        extra = {"full texts fetched": report.pages, "passages still to embed": report.unembedded}
+        show([Message("home_is", path=home.path)])
         show(
-            [
-                f"Home: {home.path}",
-                *(f"Skipped {each.name}: {each.error}" for each in report.sources if each.status == "skipped"),
-            ]
+            Message("skipped_source", name=each.name, cause=each.error)
+            for each in report.sources
+            if each.status == "skipped"
         )
-        show(
-            [
-                Line(
-                    ", ".join(
-                        f"{count:,} {name}" for name, count in (counts | extra).items() if count or name in counts
-                    ),
-                    "bold",
-                )
-            ]
-        )
+        extras = [
+            Message(f"count_{name}", count=count)
+            for name in ("deleted", "pages", "unembedded")
+            if (count := getattr(report, name))
+        ]
+        show([Line(", ".join([Message("ingest_counts", **vars(report)), *extras]), "bold")])
     raise typer.Exit(report.exit_code)
+
+
+@commands.command()
+def backfill(
+    context: typer.Context,
+    source: Annotated[str | None, typer.Argument(help="Its name or address. By default, every source.")] = None,
+    max_pages: Annotated[int | None, typer.Option(min=1, help="For each source; 50 by default.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Fetch older entries, a page a second. Run it again to go on where it stopped."""
+    results = run_backfill(home_of(context), source, max_pages, as_json)
+    if as_json:
+        print_json({"new": sum(each["new"] for each in results), "sources": results})
+    failed = sum(each["status"] == "error" for each in results)
+    raise typer.Exit(0 if not failed else 1 if failed == len(results) else 3)
+
+
+def run_backfill(home: "Home", source: str | None, max_pages: int | None, as_json: bool) -> list[dict[str, Any]]:
+    from feedask.app import collecting
+
+    with progress_bar() as progress:
+        results = [vars(each) for each in collecting.backfill(home, source, max_pages, progress)]
+    if not as_json:
+        show(Message(f"backfill_{each['status']}", **each) for each in results)
+    return results
 
 
 @commands.command()
@@ -77,43 +95,21 @@ def status(
     if as_json:
         print_json(report)
         return
-    backlog = f" ({report['unembedded']:,} passages to embed: `feedask semantic on`)" * bool(report["unembedded"])
-    show(
-        [
-            f"Home: {home.path}",
-            f"{report['articles']:,} articles · {report['mode']} mode{backlog} · model: {report['model'] or 'none'}",
-        ]
-    )
+    show([Message("home_is", path=home.path), Message("status_line", **report | {"model": report["model"] or "–"})])
+    show([Message("status_backlog", count=report["unembedded"])] if report["unembedded"] else [])
     if log:
         rows = ([minute(each["at"], zone), *list(each.values())[1:]] for each in report["log"])
         show_table(("time", "source", "status", "entries", "new", "detail"), rows)
     elif sources := report["sources"]:
         rows = (
-            [s["name"], s["state"], s["articles"], minute(s["last_success"], zone), minute(s["last_new"], zone)]
+            [s["label"], s["state"], s["articles"], minute(s["last_success"], zone), minute(s["last_new"], zone)]
             for s in sources
         )
         show_table(("source", "state", "articles", "last success", "last new article"), rows)
         for each in sources:
-            retry = f"; next try {minute(each['next_try'], zone)}" * bool(each["next_try"])
             if each["state"] in ("failing", "gone"):
-                show([Line(f"{each['name']}: {each['error']} (failures in a row: {each['failures']}{retry})", "red")])
+                show([Line(Message("status_failing", **each | {"next_try": minute(each["next_try"], zone)}), "red")])
         if any(each["state"] == "quiet" for each in sources):
-            show(
-                [
-                    Line(
-                        "A quiet source replies, but has had nothing new for unusually long. It may have moved.",
-                        "yellow",
-                    )
-                ]
-            )
+            show([Line(Message("status_quiet"), "yellow")])
     if not report["articles"]:
-        show(
-            [
-                "Nothing is stored yet; run "
-                + (
-                    "`feedask ingest`."
-                    if report["sources"]
-                    else "`feedask init` or `feedask add URL`, then `feedask ingest`."
-                )
-            ]
-        )
+        show([Message("status_empty" if report["sources"] else "status_no_sources")])

@@ -8,6 +8,7 @@ import typer
 from feedask.cli.options import Json, home_of
 from feedask.cli.output import print_json, progress_bar, warn
 from feedask.errors import FeedaskError
+from feedask.messages import Message
 from feedask.render.terminal import Line, show
 
 commands = typer.Typer()
@@ -24,13 +25,13 @@ def init(
     from feedask.app.subscriptions import start_home
 
     home = home_of(context)
-    show([f"Home: {home.path}", f"{'Wrote' if start_home(home) else 'Kept'} {home.sources_file}"])
+    show([Message("home_is", path=home.path), Message("wrote" if start_home(home) else "kept", path=home.sources_file)])
     try:
         if not keyword_only:
             semantic(context, "on")
     except FeedaskError as error:
         warn(str(error))
-    show(['Next: edit that list or run `feedask add URL`, then `feedask ingest` and `feedask ask "…"`.'])
+    show([Message("init_next")])
 
 
 @commands.command()
@@ -49,7 +50,7 @@ def semantic(context: typer.Context, state: Literal["on", "off"], as_json: Json 
     if as_json:
         print_json({"semantic": state == "on"})
     else:
-        show([f"Semantic mode is {state}."])
+        show([Message(f"semantic_{state}")])
 
 
 @commands.command()
@@ -64,14 +65,12 @@ def schedule(
 
     home = home_of(context).path
     if remove:
-        show(
-            ["Removed it from your crontab." if set_schedule(home, None) else "Your crontab has no line for this home."]
-        )
+        show([Message("cron_removed" if set_schedule(home, None) else "cron_absent")])
         return
-    show([line := cron_line(home, every)])
+    print(line := cron_line(home, every))  # Never wrapped, so that it can be copied.
     if install:
         set_schedule(home, line)
-        warn("Installed. Cron has none of your shell's variables: set any that the sources need in the crontab.")
+        warn(Message("cron_installed"))
 
 
 @commands.command()
@@ -80,7 +79,7 @@ def backup(context: typer.Context, folder: Annotated[Path, typer.Argument(help="
     from feedask.app.backup import back_up
 
     back_up(home_of(context), folder)
-    show([f"Copied to {folder}"])
+    show([Message("copied", folder=folder)])
 
 
 @commands.command()

@@ -11,6 +11,7 @@ from feedask.errors import UsageError, suggestion
 from feedask.messages import Message
 from feedask.text.files import read_user_file
 from feedask.text.passages import MAX_PASSAGE_BYTES
+from feedask.text.plain import head
 
 KEYS = ("id", "question", "answerable", "answers", "evidence", "tags", "asked_at", "after")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -24,10 +25,6 @@ def letters(text: str) -> str:
 def has_any(text: str, answers: list[str]) -> bool:
     said = letters(text)
     return any(letters(answer) in said for answer in answers)
-
-
-def head(text: str, size: int) -> str:
-    return text.encode()[:size].decode(errors="ignore")
 
 
 def bare(url: str) -> str:

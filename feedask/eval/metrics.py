@@ -8,7 +8,8 @@ from statistics import mean
 from typing import Any
 
 from feedask.assistant.answer import Answer
-from feedask.eval.golden import Golden, head
+from feedask.eval.golden import Golden
+from feedask.text.plain import head
 
 ANSWER_BYTES = 600
 CITATIONS_JUDGED = 5

@@ -1,6 +1,5 @@
 """Put golden questions to a home, in one mode."""
 
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +14,7 @@ from feedask.eval.metrics import RETRIEVED, Scored, answer_values, retrieval_val
 from feedask.eval.runs import EvalRun
 from feedask.messages import Message
 from feedask.models.catalog import EMBEDDER
+from feedask.progress import Progress
 from feedask.settings import Settings
 from feedask.store.library import Library
 from feedask.store.vectors import count_embedded
@@ -33,7 +33,7 @@ def run_eval(
     questions: Path,
     mode: str,
     cost_cap: float,
-    progress: Callable[[str, int, int], None],
+    progress: Progress,
 ) -> EvalRun:
     golden = load_golden(questions)
     now = settings.now()

@@ -2,14 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from urllib.parse import urlsplit
 
 from feedask.ingest.entries import Entry
+from feedask.ingest.likeness import (
+    TELLING_LENGTH,
+    contained_share,
+    has_shrunk,
+    have_same_figures,
+    is_excerpt,
+    shared_share,
+)
 from feedask.store.records import Sighting
 from feedask.text.terms import squash, terms
 
-TELLING_LENGTH = 80  # Shorter texts are equal by chance: "Comments", "No description".
-SIMILAR = 0.6
+SIMILAR, NEARLY_THE_SAME = 0.6, 0.9
+LONG_TEXT = 1000
 SYNDICATION_SECONDS = 14 * 86_400
 MAX_RIVALS = 20  # How many of the latest entries with the same link or GUID are compared by text.
 TextOf = Callable[[int], str]
@@ -31,83 +38,129 @@ class Matcher:
     def __init__(self, entries: list[Entry], stored: Iterable[Sighting], text_of: TextOf) -> None:
         self._entries = entries
         self._text_of = text_of
-        self._uses = Counter(key for entry in entries for key in enumerate(entry.keys))
-        self._stored: dict[tuple[int, int | None], list[Sighting]] = defaultdict(list)
+        self._guid_uses = Counter(entry.keys.guid for entry in entries)
+        self._link_uses = Counter(entry.keys.link for entry in entries)
+        self._by_guid: dict[int | None, list[Sighting]] = defaultdict(list)
+        self._by_link: dict[int | None, list[Sighting]] = defaultdict(list)
+        self._by_content: dict[int, list[Sighting]] = defaultdict(list)
         for sighting in stored:
-            for key in enumerate((sighting.guid, sighting.link, sighting.content)):
-                if key[1] is not None:
-                    self._stored[key].append(sighting)
+            self._by_content[sighting.content].append(sighting)
+            if sighting.guid is not None:
+                self._by_guid[sighting.guid].append(sighting)
+            if sighting.link is not None:
+                self._by_link[sighting.link].append(sighting)
 
-    def pair(self, source_id: int) -> dict[int, Sighting]:
-        """For each entry that this source has carried before, by position: its stored self. Surest matches go first."""
+    def pair(self, source_id: int, dated: Callable[[int], list[Sighting]]) -> dict[int, Sighting]:
+        """For each entry that this source has carried before, by position: its stored self. Surest matches go first.
+
+        `dated` gives the source's stored entries that have a certain date.
+        """
         paired: dict[int, Sighting] = {}
-        if not self._stored:
-            return paired
         taken: set[int] = set()
-        for kinds, is_same in (((2,), _is_identical), ((2,), _has_moved), ((0, 1), self._is_edit)):
+
+        def with_its_date(entry: Entry) -> list[Sighting]:
+            return _latest(dated(entry.published_at)) if entry.published_at else []
+
+        passes = [
+            (self._with_its_content, _is_identical),
+            (self._with_its_content, _has_moved),
+            (self._with_its_guid_or_link, self._is_edit),
+            (with_its_date, self._is_retitled),
+        ]
+        for candidates, is_same in passes:
             for n, entry in enumerate(self._entries):
-                for old in () if n in paired else self._sharing(entry, kinds):
+                for old in () if n in paired else candidates(entry):
                     if old.source_id == source_id and old.id not in taken and is_same(entry, old):
                         paired[n] = old
                         taken.add(old.id)
                         break
         return paired
 
-    def elsewhere(self, entry: Entry, source_ids: set[int], taken: set[int]) -> Sighting | None:
+    def elsewhere(self, entry: Entry, source_id: int, taken: set[int]) -> Sighting | None:
         """The same article from another source: the same content, or the same link with more or less of it."""
-        for old in self._sharing(entry, (2, 1)):
-            if old.source_id in source_ids and old.article_id not in taken:
-                same_link = old.link is not None and old.link == entry.keys[1]
-                if old.content == entry.keys[2] and (same_link or _could_be_a_copy(entry, old)):
-                    return old
-                if same_link and self._is_excerpt(entry, old):
-                    return old
+        for old in [*self._with_its_content(entry), *_latest(self._by_link.get(entry.keys.link, []))]:
+            if old.source_id == source_id or old.article_id in taken:
+                continue
+            same_link = old.link is not None and old.link == entry.keys.link
+            if not same_link and not _could_be_a_copy(entry, old):
+                continue
+            # The stored text decides, since that source may have moved on from what its entry once said.
+            short, long = sorted((entry.text, self._text_of(old.article_id)), key=len)
+            is_telling = squash(entry.title) == squash(old.title) or len(short) >= TELLING_LENGTH
+            if is_telling and (short == long or (same_link and is_excerpt(short, long))):
+                return old
         return None
 
-    def namesake(self, entry: Entry) -> Sighting | None:
+    def namesake(self, entry: Entry, source_id: int) -> Sighting | None:
         """Another source's text under the same link and title. Both are kept, as one story."""
-        return next((old for old in self._sharing(entry, (1,)) if entry.title and old.title == entry.title), None)
+        rivals = _latest(self._by_link.get(entry.keys.link, [])) if entry.title else []
+        return next((old for old in rivals if old.title == entry.title and old.source_id != source_id), None)
 
-    def _sharing(self, entry: Entry, kinds: tuple[int, ...]) -> list[Sighting]:
-        groups = [self._stored.get((kind, entry.keys[kind]), []) for kind in kinds]
-        return [
-            old
-            for kind, group in zip(kinds, groups, strict=True)
-            for old in group[: None if kind == 2 else -MAX_RIVALS - 1 : -1]
-        ]
+    def _with_its_content(self, entry: Entry) -> list[Sighting]:
+        return self._by_content.get(entry.keys.content, [])[::-1]
+
+    def _with_its_guid_or_link(self, entry: Entry) -> list[Sighting]:
+        return _latest(self._by_guid.get(entry.keys.guid, [])) + _latest(self._by_link.get(entry.keys.link, []))
 
     def _is_edit(self, entry: Entry, old: Sighting) -> bool:
         guid, link, _ = entry.keys
-        same_guid = guid is not None and guid == old.guid and self._uses[0, guid] == 1
-        same_link = link is not None and link == old.link and self._uses[1, link] == 1
-        same_title = bool(entry.title) and entry.title == old.title
-        redated, same_date = (
-            _is_redated(entry, old),
-            entry.published_at is not None and entry.published_at == old.published_at,
+        same_guid = guid is not None and guid == old.guid and self._guid_uses[guid] == 1
+        same_link = link is not None and link == old.link and self._link_uses[link] == 1
+        same_title = entry.title == old.title
+        same_date = entry.published_at is not None and entry.published_at == old.published_at
+        is_same_entry = (same_guid and (link == old.link or old.link is None)) or (same_link and guid == old.guid)
+        stored = self._text_of(old.article_id)
+        if _is_redated(entry, old):
+            return (same_guid or is_same_entry) and _is_slight_change(entry, old, stored)
+        if (same_guid or same_link) and same_title and same_date and (entry.title or is_same_entry):
+            return True
+        if old.is_unmended and is_same_entry and (same_title or same_date):
+            return True  # The parser may have changed all of its text.
+        if is_same_entry and same_title and len(entry.text) < TELLING_LENGTH * 3 and has_shrunk(entry.text, stored):
+            return True  # A paywall's notice.
+        is_anchored = (
+            is_same_entry or same_link or (same_guid and (same_title or same_date)) or (same_title and link == old.link)
         )
-        if same_guid and link == old.link:
-            is_permalink = bool(link and urlsplit(entry.url)[2:] not in (("", "", ""), ("/", "", "")))
-            return same_title or same_date or (is_permalink and not redated) or self._is_similar(entry, old)
-        if same_guid:
-            return (same_title and not redated) or ((same_title or same_date) and self._is_similar(entry, old))
-        if redated:
-            return False
-        if same_link:
-            return (same_title and (same_date or guid == old.guid)) or self._is_similar(entry, old)
-        return same_title and link == old.link and (guid == old.guid or self._is_similar(entry, old))
+        return is_anchored and _is_alike(entry, old, stored, is_same_entry)
 
-    def _is_similar(self, entry: Entry, old: Sighting) -> bool:
-        one, other = set(terms(entry.text[:20_000])), set(terms(self._text_of(old.article_id)[:20_000]))
-        size = min(len(one), len(other))
-        return size >= 5 and len(one & other) >= SIMILAR * (len(one) if old.from_page else max(len(one), len(other)))
+    def _is_retitled(self, entry: Entry, old: Sighting) -> bool:
+        """Its GUID and link may be made from its title, so only its text and date are left to know it by."""
+        is_still_there = (old.guid is not None and self._guid_uses[old.guid]) or (
+            old.link is not None and self._link_uses[old.link]
+        )
+        return not is_still_there and len(terms(entry.text[:200])) >= 3 and entry.text == self._text_of(old.article_id)
 
-    def _is_excerpt(self, entry: Entry, old: Sighting) -> bool:
-        short, long = sorted((squash(entry.text), squash(self._text_of(old.article_id))), key=len)
-        same_title = squash(entry.title) == squash(old.title)
-        # A teaser may end in "read more", so its last part need not be there.
-        opening = short if len(short) == len(long) else short[: len(short) * 3 // 4]
-        is_part = short in long or (len(short) < len(long) * 0.8 and opening in long)
-        return is_part and (same_title or len(short) >= TELLING_LENGTH)
+
+def _latest(sightings: list[Sighting]) -> list[Sighting]:
+    return sightings[-MAX_RIVALS:][::-1]
+
+
+def _is_alike(entry: Entry, old: Sighting, stored: str, is_same_entry: bool) -> bool:
+    if not entry.text or not stored:
+        return is_same_entry and (entry.title == old.title or shared_share(entry.title, old.title) >= SIMILAR)
+    if entry.text == stored:
+        return is_same_entry or len(terms(stored[:200])) >= 3
+    if not is_same_entry and min(len(set(terms(text[:200]))) for text in (entry.text, stored)) < 5:
+        return False
+    short, long = sorted((entry.text, stored), key=len)
+    may_be_part = is_same_entry or old.from_page
+    return shared_share(short, long) >= SIMILAR or (
+        may_be_part and len(short) < len(long) * SIMILAR and contained_share(short, long) >= SIMILAR
+    )
+
+
+def _is_slight_change(entry: Entry, old: Sighting, stored: str) -> bool:
+    """With a new date it is the next issue of something daily, unless it plainly is the same text touched up."""
+    short, long = sorted((entry.text, stored), key=len)
+    if not short:
+        return entry.title == old.title
+    if is_excerpt(short, long) and len(short) >= TELLING_LENGTH / 2:
+        return True
+    if old.from_page:
+        return contained_share(entry.text, stored) >= NEARLY_THE_SAME
+    if len(short) >= LONG_TEXT:
+        return shared_share(short, long) >= (SIMILAR if have_same_figures(short, long) else NEARLY_THE_SAME)
+    return have_same_figures(short, long) and shared_share(short, long) >= 0.8
 
 
 def _is_redated(entry: Entry, old: Sighting) -> bool:
@@ -120,7 +173,7 @@ def _could_be_a_copy(entry: Entry, old: Sighting) -> bool:
 
 
 def _is_identical(entry: Entry, old: Sighting) -> bool:
-    return entry.keys[:2] == (old.guid, old.link)
+    return (entry.keys.guid, entry.keys.link) == (old.guid, old.link)
 
 
 def _has_moved(entry: Entry, old: Sighting) -> bool:

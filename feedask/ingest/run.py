@@ -11,12 +11,15 @@ from typing import Any
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from feedask.errors import FeedaskError
+from feedask.ingest.entries import FUTURE_SECONDS
 from feedask.ingest.fetch.full_text import fetch_pages
 from feedask.ingest.fetch.http import Fetcher, FetchError, HostRestingError
 from feedask.ingest.fetch.polling import Poll, Poller
 from feedask.ingest.saving import Saver
 from feedask.ingest.sources.roster import display_name, enrol
 from feedask.ingest.sources.source_list import Source
+from feedask.messages import Message
+from feedask.progress import Progress
 from feedask.settings import Home, Settings
 from feedask.store.records import SourceState
 from feedask.store.store_writer import StoreWriter
@@ -24,7 +27,6 @@ from feedask.text.plain import iso
 
 IN_FLIGHT = 32  # Fetched or parsed but not yet stored. This bounds memory.
 FIRST_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS = 900, 86_400
-Progress = Callable[[str, int, int], None]
 Job = tuple[Source, SourceState]
 
 
@@ -34,6 +36,7 @@ class SourceResult:
     status: str  # ok, not_modified, skipped or error
     entries: int = 0
     new: int = 0
+    deleted: int = 0
     error: str | None = None
     warnings: list[str] = field(default_factory=list)
 
@@ -43,6 +46,7 @@ class Report:
     new: int = 0
     updated: int = 0
     duplicates: int = 0
+    deleted: int = 0
     failed: int = 0
     pages: int = 0
     unembedded: int = 0
@@ -67,11 +71,15 @@ class Ingest:
         self, home: Home, settings: Settings, writer: StoreWriter, fetcher: Fetcher, now: int, force: bool
     ) -> None:
         self._settings, self._writer, self._fetcher, self._now, self._force = settings, writer, fetcher, now, force
-        self._poller = Poller(home.path, fetcher, settings.max_feed_mb, now, force)
+        self._poller = Poller(home.path, fetcher, settings, now, force)
         self._counts: Counter[str] = Counter()
 
-    def run(self, sources: list[Source], progress: Progress) -> Report:
+    def run(self, sources: list[Source], progress: Progress, only: list[Source] | None = None) -> Report:
+        with self._writer.transaction():
+            self._writer.forget_future_waits(self._now)
+            self._writer.articles.date_what_has_come(self._now + FUTURE_SECONDS)
         jobs = list(zip(sources, enrol(self._writer, sources), strict=True))
+        jobs = [job for job in jobs if only is None or job[0] in only]
         resting = self._writer.resting_hosts(self._now)
         self._fetcher.resting = {} if self._force else dict(resting)
         results = {state.id: result for source, state in jobs if (result := self._skipped(source, state))}
@@ -90,6 +98,7 @@ class Ingest:
             self._counts["new"],
             self._counts["updated"],
             self._counts["duplicates"],
+            self._counts["deleted"],
             failed=sum(r.status == "error" for r in ordered),
             pages=pages,
             sources=ordered,
@@ -99,15 +108,19 @@ class Ingest:
         retry_at = max(state.retry_at or 0, self._fetcher.resting.get(source.place, 0))
         if self._force or not (state.gone or retry_at > self._now):
             return None
-        when = "no longer polled, unless with --force" if state.gone else f"next try at {iso(retry_at)}"
-        return SourceResult(
-            state.name, "skipped", error=f"{state.last_error or 'its host has asked for a pause'}; {when}"
+        cause = state.last_error or Message("host_resting", host=source.place)
+        why = (
+            Message("skipped_gone", cause=cause)
+            if state.gone
+            else Message("skipped_until", cause=cause, time=iso(retry_at))
         )
+        return SourceResult(state.name, "skipped", error=why)
 
     def _polls(self, portal: BlockingPortal, jobs: list[Job]) -> Iterator[tuple[Job, Future[Poll]]]:
         by_host = defaultdict(list)
-        for job in jobs:
-            by_host[job[0].place].append(job)
+        # The longest unread go first, or a host that allows only a few requests would always serve the same feeds.
+        for job in sorted(jobs, key=lambda job: job[1].last_success or 0):
+            by_host[job[0].place if job[0].url else ""].append(job)
         # Hosts take turns, so that one with many feeds does not fill every place.
         waiting = (job for turn in zip_longest(*by_host.values()) for job in turn if job)
         running: dict[Future[Poll], Job] = {}
@@ -123,20 +136,30 @@ class Ingest:
 
     def _record(self, source: Source, state: SourceState, outcome: Future[Poll]) -> SourceResult:
         error = outcome.exception()
+        if not error:
+            try:
+                return self._logged(state, lambda: self._record_success(source, state, outcome.result()))
+            except FeedaskError as refusal:
+                if refusal.__cause__:  # The store itself has failed.
+                    raise
+                error = refusal
+        if isinstance(error, HostRestingError):
+            return self._logged(state, lambda: SourceResult(state.name, "skipped", error=error.args[0]))
+        return self._logged(state, lambda: self._record_failure(source, state, error))
+
+    def _logged(self, state: SourceState, record: Callable[[], SourceResult]) -> SourceResult:
         with self._writer.transaction():
-            if isinstance(error, HostRestingError):
-                result = SourceResult(state.name, "skipped", error=str(error))
-            elif error:
-                result = self._record_failure(source, state, error)
-            else:
-                result = self._record_success(source, state, outcome.result())
-            detail = result.error or "; ".join(result.warnings[:3]) or None
+            if not self._writer.is_listed(state):
+                return SourceResult(state.name, "skipped", error=Message("removed_meanwhile"))
+            result = record()
+            deleted = [Message("notes_deleted", count=result.deleted)] if result.deleted else []
+            detail = result.error or "; ".join([*deleted, *result.warnings[:3]]) or None
             self._writer.log(state.id, self._now, result.status, detail, result.entries, result.new)
         return result
 
     def _record_failure(self, source: Source, state: SourceState, error: BaseException) -> SourceResult:
         # Whatever one feed provokes must not stop the others. A foreign error's own text might hold the address.
-        cause = str(error) if isinstance(error, FeedaskError) else f"unexpected {type(error).__name__} while reading it"
+        cause = error.args[0] if isinstance(error, FeedaskError) else Message("unexpected", error=type(error).__name__)
         status = error.http_status if isinstance(error, FetchError) else None
         retry_at = self._fetcher.resting.get(source.place) or self._now + backoff_seconds(state.failures + 1, status)
         self._writer.update_source(
@@ -162,9 +185,14 @@ class Ingest:
             name = display_name(source, feed.title)
             self._writer.update_source(state.id, name=name, title=feed.title, language=feed.language)
             saver = Saver(self._writer, state.id, self._now, poll.is_rezoned)
-            counts = saver.save_folder(feed.entries) if poll.is_folder else saver.save_feed(feed.entries)
-            self._counts += counts
-            result = SourceResult(name, "ok", feed.held, counts["new"], warnings=feed.refused)
+            if poll.is_folder:
+                saver.save_folder(feed)
+            else:
+                saver.save_feed(feed.entries)
+            self._counts += saver.counts
+            result = SourceResult(
+                name, "ok", feed.held, saver.counts["new"], saver.counts["deleted"], warnings=feed.refused
+            )
             if saver.found_news:
                 fields["last_new"] = self._now
         self._writer.update_source(state.id, **fields, **poll.state)

@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,19 +13,28 @@ from feedask.errors import FeedaskError, UsageError
 from feedask.messages import Message
 
 
-def cron_line(home: Path, minutes: int) -> str:
-    """Cron has hardly any PATH, so the paths are absolute. The minute differs by home, to spare the publishers."""
+def cron_line(home: Path, minutes: int, on_windows: bool = sys.platform == "win32") -> str:
+    """Cron has hardly any PATH, so the paths are absolute. The minute differs by home, to spare the publishers.
+
+    Windows has no cron, and gets the command that sets up a scheduled task.
+    """
     if "\n" in str(home):
         raise UsageError(Message("cron_line_break"))
     mark = _mark(home)
-    minute = int(mark[-4:], 16) % min(minutes, 60)
+    minute = int(mark[-4:], 16) % min(max(minutes, 1), 60)
     if minutes in (5, 10, 15, 20, 30):
         when = f"{minute}-59/{minutes} * * * *"
-    elif minutes % 60 == 0 and minutes and 1440 % minutes == 0:
+    elif minutes % 60 == 0 and minutes > 0 and 1440 % minutes == 0:
         when = f"{minute} {','.join(map(str, range(0, 24, minutes // 60))) if minutes > 60 else '*'} * * *"
     else:
         raise UsageError(Message("bad_interval"))
-    command = shlex.join([sys.executable, "-P", "-m", "feedask", "--home", str(home), "ingest"])
+    arguments = [sys.executable, "-P", "-m", "feedask", "--home", str(home), "ingest"]
+    if on_windows:
+        task = ["/SC", "DAILY"] if minutes == 1440 else ["/SC", "MINUTE", "/MO", str(minutes)]
+        return subprocess.list2cmdline(
+            ["schtasks", "/Create", "/TN", mark, *task, "/TR", subprocess.list2cmdline(arguments)]
+        )
+    command = shlex.join(arguments)
     command = command.replace("%", r"\%")  # To cron, a bare % is a line break.
     return f"{when} {command} # {mark}"
 

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,10 @@ from feedask.errors import FeedaskError
 from feedask.messages import Message
 from feedask.models.catalog import Model, missing_models
 from feedask.models.conversion import convert
+from feedask.progress import Progress
 
 
-def install_models(models_folder: Path | None, progress: Callable[[str, int, int], None]) -> None:
+def install_models(models_folder: Path | None, progress: Progress) -> None:
     """Safe to repeat: a model is in the cache whole or not at all, and the hub's client resumes a download."""
     for model in missing_models():
         model.folder.parent.mkdir(parents=True, exist_ok=True)
@@ -48,7 +48,7 @@ def _in_folder(folder: Path, model: Model) -> Path:
     return place
 
 
-def _download(model: Model, folder: Path, progress: Callable[[str, int, int], None]) -> Path:
+def _download(model: Model, folder: Path, progress: Progress) -> Path:
     """Into a folder of ours, so that no original stays behind in the hub's own cache."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm

@@ -52,7 +52,7 @@ class Models:
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text."""
         inputs = [[START, *ids[: EMBEDDER_TOKENS - 2], END] for ids in self._tokens(RERANKER, texts)]
-        vectors = np.stack(self._run(EMBEDDER, inputs))
+        vectors = np.stack(self._run(EMBEDDER, inputs)) if inputs else np.zeros((0, 1))
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
     def rank(self, question: str, texts: Sequence[str]) -> list[float]:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +17,13 @@ from feedask.store.records import Filter, Passage
 from feedask.store.store_writer import StoreWriter
 from feedask.text.sentences import sentences
 
+WIDTH = 384
 WINDOW_BYTES = 300  # A vector of a whole passage blurs the one sentence that answers.
-MOST_WINDOWS = 6
 SCALE = 400  # No number in these unit vectors comes near 127 / 400.
-BATCH_PASSAGES = 32
+BATCH_PASSAGES = 64
+SIGNED_PASSAGES = 8192  # Each full run of this many gets its signs saved. A smaller store is compared exactly.
+RESCORED_WINDOWS = 1500
+Ids = NDArray[np.int64]
 
 
 def embed_backlog(writer: StoreWriter, seconds: float, progress: Callable[[int, int], None]) -> int:
@@ -29,10 +31,8 @@ def embed_backlog(writer: StoreWriter, seconds: float, progress: Callable[[int, 
     deadline = time.monotonic() + seconds
     library = writer.view()
     vectors.drop_other_models(writer, EMBEDDER.name)
-    backlog = vectors.unembedded(library, EMBEDDER.name)
-    for done in range(0, len(backlog), BATCH_PASSAGES):
-        if time.monotonic() >= deadline:
-            return len(backlog) - done
+    backlog, done = vectors.unembedded(library, EMBEDDER.name), 0
+    while done < len(backlog) and time.monotonic() < deadline:
         progress(done, len(backlog))
         windows = {p.id: windows_of(p) for p in library.passages(backlog[done : done + BATCH_PASSAGES])}
         embedded = MODELS.embed([window for each in windows.values() for window in each])
@@ -40,63 +40,112 @@ def embed_backlog(writer: StoreWriter, seconds: float, progress: Callable[[int, 
         with writer.transaction():
             blobs = [(id_, b"".join(next(rows).tobytes() for _ in each)) for id_, each in windows.items()]
             vectors.save_vectors(writer, EMBEDDER.name, blobs)
-    return 0
+        done += BATCH_PASSAGES
+    save_signs(writer)
+    return max(len(backlog) - done, 0)
+
+
+def save_signs(writer: StoreWriter) -> None:
+    library = writer.view()
+    for batch in vectors.vectors_after(library, EMBEDDER.name, vectors.last_signed_id(library), SIGNED_PASSAGES):
+        if len(batch) == SIGNED_PASSAGES:
+            owners, rows = _unpacked(batch)
+            vectors.save_signs(writer, batch[-1][0], owners.astype("<i8").tobytes(), _signs(rows).tobytes())
 
 
 def windows_of(passage: Passage) -> list[str]:
-    windows = [""]
-    for sentence in sentences(passage.text or passage.article.title):
+    """The first passage's first window starts with the title."""
+    windows = [passage.article.title if passage.is_first else ""]
+    for sentence in sentences(passage.text):
         if len(windows[-1].encode()) + len(sentence.encode()) / 2 > WINDOW_BYTES and windows[-1]:
             windows.append("")
         windows[-1] += " " + sentence
     return windows
 
 
-class Similarities(NamedTuple):
-    """A question's cosine with every window, and the passage that each window is from."""
+def story_vectors(library: Library, openings: list[Passage]) -> dict[int, NDArray[np.float32]]:
+    """A unit vector for each article's first passage, by article id, where one is stored."""
+    article_of = {passage.id: passage.article.id for passage in openings}
+    found = {}
+    for _, passage_id, data in vectors.vectors_of(library, EMBEDDER.name, list(article_of)):
+        total = np.frombuffer(data, np.int8).reshape(-1, WIDTH)[:2].sum(axis=0, dtype=np.float32)
+        found[article_of[passage_id]] = total / np.linalg.norm(total)
+    return found
 
-    owners: NDArray[np.int64]
-    cosines: NDArray[np.float32]
 
-    def nearest(self, library: Library, within: Filter, limit: int) -> dict[int, float]:
-        """By passage id. A passage counts as its nearest window."""
-        owners, cosines = self
-        if within != Filter():
-            allowed = np.isin(owners, library.passage_ids(within))
-            owners, cosines = owners[allowed], cosines[allowed]
-        enough = limit * MOST_WINDOWS
-        best = np.argpartition(-cosines, enough)[:enough] if len(cosines) > enough else np.arange(len(cosines))
-        found: dict[int, float] = {}
-        for n in best[np.argsort(-cosines[best])]:
-            if len(found) < limit:
-                found.setdefault(int(owners[n]), float(cosines[n]))
-        return found
+def _unpacked(batch: list[tuple[int, int, bytes]]) -> tuple[Ids, NDArray[np.int8]]:
+    """A row for each window, and the id of the passage that it is from."""
+    owners = np.repeat(np.array([row[1] for row in batch], np.int64), [len(row[2]) // WIDTH for row in batch])
+    return owners, np.frombuffer(b"".join(row[2] for row in batch), np.int8).reshape(-1, WIDTH)
+
+
+def _signs(rows: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.uint64]:
+    """One bit for each number, laid out so that each 64 of them run over all the rows."""
+    return np.ascontiguousarray(np.packbits(rows > 0, axis=1).view(np.uint64).T)
 
 
 class VectorIndex:
-    """A store's vectors in memory. Those of deleted passages linger, and are dropped when passages are looked up."""
+    """The signs of a store's older vectors, and the newer ones whole. Those of deleted passages linger harmlessly."""
 
     def __init__(self) -> None:
-        self._blocks: list[tuple[NDArray[np.int64], NDArray[np.int8]]] = []
-        self._last_id = 0
+        self._signed: list[tuple[Ids, NDArray[np.uint64]]] = []
+        self._whole: list[tuple[Ids, NDArray[np.float32]]] = []
+        self._last_signed_id = self._last_id = 0
         self._lock = threading.Lock()
 
-    def compare(self, library: Library, questions: NDArray[np.float32]) -> list[Similarities]:
-        """All the questions in one pass over small blocks, since turning int8 into floats is most of the work."""
-        blocks = self._refreshed(library, questions.shape[1])
-        owners = np.concatenate([ids for ids, _ in blocks] or [np.zeros(0, np.int64)])
-        cosines = np.concatenate([block.astype(np.float32) @ questions.T for _, block in blocks] or [questions.T[:0]])
-        return [Similarities(owners, column / SCALE) for column in cosines.T]
+    def nearest(self, library: Library, question: NDArray[np.float32], within: Filter, limit: int) -> dict[int, float]:
+        """Cosines by passage id, best first. A passage counts as its nearest window."""
+        signed, whole = self._refreshed(library)
+        allowed = None if within == Filter() else np.array(library.passage_ids(within), np.int64)
+        if signed:
+            likely = _likeliest(signed, question, allowed)
+            owners, rows = _unpacked(vectors.vectors_of(library, EMBEDDER.name, likely))
+            whole.append((owners, rows.astype(np.float32)))
+        if not whole:
+            return {}
+        owners = np.concatenate([ids for ids, _ in whole])
+        # einsum, because BLAS would leave threads spinning on the cores that the models need next.
+        cosines = np.concatenate([np.einsum("ij,j->i", rows, question) for _, rows in whole]) / SCALE
+        if allowed is not None:
+            is_allowed = np.isin(owners, allowed)
+            owners, cosines = owners[is_allowed], cosines[is_allowed]
+        found: dict[int, float] = {}
+        for n in np.argsort(-cosines):
+            found.setdefault(int(owners[n]), float(cosines[n]))
+            if len(found) == limit:
+                break
+        return found
 
-    def _refreshed(self, library: Library, width: int) -> list[tuple[NDArray[np.int64], NDArray[np.int8]]]:
+    def _refreshed(
+        self, library: Library
+    ) -> tuple[list[tuple[Ids, NDArray[np.uint64]]], list[tuple[Ids, NDArray[np.float32]]]]:
         with self._lock:
-            for batch in vectors.vectors_after(library, EMBEDDER.name, self._last_id):
-                owners = np.repeat([row[1] for row in batch], [len(row[2]) // width for row in batch])
-                self._blocks.append(
-                    (owners, np.frombuffer(b"".join(row[2] for row in batch), np.int8).reshape(-1, width))
+            for last_id, ids, signs in vectors.signs_after(library, self._last_signed_id):
+                self._signed.append(
+                    (np.frombuffer(ids, "<i8"), np.frombuffer(signs, np.uint64).reshape(WIDTH // 64, -1))
                 )
+                self._last_signed_id = self._last_id = last_id
+                self._whole = []
+            for batch in vectors.vectors_after(library, EMBEDDER.name, self._last_id, 1024):
+                owners, rows = _unpacked(batch)
+                self._whole.append((owners, rows.astype(np.float32)))
                 self._last_id = batch[-1][0]
-            return list(self._blocks)
+            return list(self._signed), list(self._whole)
+
+
+def _likeliest(
+    signed: list[tuple[Ids, NDArray[np.uint64]]], question: NDArray[np.float32], allowed: Ids | None
+) -> list[int]:
+    """The passages of the windows whose signs differ least from the question's."""
+    asked = _signs(question[None])
+    owners = np.concatenate([ids for ids, _ in signed])
+    distances = np.concatenate([np.bitwise_count(signs ^ asked).sum(axis=0, dtype=np.int16) for _, signs in signed])
+    if allowed is not None:
+        is_allowed = np.isin(owners, allowed)
+        owners, distances = owners[is_allowed], distances[is_allowed]
+    if len(owners) > RESCORED_WINDOWS:
+        owners = owners[np.argpartition(distances, RESCORED_WINDOWS)[:RESCORED_WINDOWS]]
+    return list(set(owners.tolist()))
 
 
 @cache

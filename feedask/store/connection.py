@@ -1,11 +1,13 @@
 """Open a database, refusing one that is foreign or newer. Reading needs plain sqlite3 only, which starts fast."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from feedask.errors import FeedaskError
 from feedask.messages import Message
@@ -23,8 +25,8 @@ class Format:
     version: int
 
 
-ARTICLES = Format("articles", 0x46_41_53_4B, 1)
-HISTORY = Format("history", 0x46_41_53_48, 1)
+ARTICLES = Format("articles", 0x46_41_53_4B, 2)
+HISTORY = Format("history", 0x46_41_53_48, 2)
 
 
 class EmptyStoreError(FeedaskError):
@@ -37,16 +39,17 @@ def open_to_read(path: Path, kind: Format) -> sqlite3.Connection | None:
     if not path.exists():
         return None
     with naming_failures(path):
-        connection = sqlite3.connect(
-            f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS, check_same_thread=False
-        )
+        # With an empty authority, since SQLite refuses the server's name that as_uri() puts there for a UNC path.
+        address = f"file://{'/' * (not path.as_posix().startswith('/'))}{quote(os.fsencode(path.as_posix()))}?mode=ro"
+        connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
         version = _checked_version(connection, path, kind)
     if version == 0:
         connection.close()
         return None
     if version < kind.version:
+        connection.close()
         with open_to_write(path, kind):  # Migrates it.
-            pass
+            return open_to_read(path, kind)
     return connection
 
 
@@ -54,7 +57,7 @@ def open_to_read(path: Path, kind: Format) -> sqlite3.Connection | None:
 def open_to_write(path: Path, kind: Format) -> Iterator["Database"]:
     from sqlite_utils import Database
 
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(path.parent)
     with naming_failures(path):
         if _stored_version(path, kind) < kind.version:
             from feedask.store.schema import migrate
@@ -62,9 +65,24 @@ def open_to_write(path: Path, kind: Format) -> Iterator["Database"]:
             migrate(path, kind.name, kind.application_id)
     with naming_failures(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
         database = Database(connection, execute_plugins=False)
+        database.enable_wal()  # A backup comes without it.
         # With WAL, NORMAL cannot corrupt the file; a power cut may undo the last commits, which the next run repeats.
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
         yield database
+
+
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+
+
+@contextmanager
+def write_transaction(database: "Database") -> Iterator[None]:
+    """Takes the write lock first: one that starts by reading fails, and does not wait, on a busy file."""
+    database.conn.execute("BEGIN IMMEDIATE")
+    with database.conn:
+        yield
 
 
 def _stored_version(path: Path, kind: Format) -> int:
@@ -94,11 +112,16 @@ def naming_failures(path: Path) -> Iterator[None]:
 
 
 def copy_database(path: Path, kind: Format, target: Path) -> None:
-    """Write a consistent copy, even while another process writes."""
-    if connection := open_to_read(path, kind):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with naming_failures(target), closing(connection), closing(sqlite3.connect(target)) as copy:
-            connection.backup(copy)
+    """Write a consistent, checked copy, even while another process writes."""
+    if not (connection := open_to_read(path, kind)):
+        return
+    make_private_folder(target.parent)
+    target.touch(0o600)
+    with naming_failures(path), closing(connection), closing(sqlite3.connect(target)) as copy:
+        connection.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")  # A reader of a WAL file must write beside it.
+        if (verdict := copy.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise FeedaskError(Message("store_damaged", path=path, damage=verdict))
 
 
 def find_damage(path: Path, kind: Format) -> str | None:

@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from feedask.store.connection import ARTICLES, EmptyStoreError, naming_failures, open_to_read
-from feedask.store.records import Article, Filter, Passage, SourceState
+from feedask.store.records import Article, Filter, Passage, SourceState, Version
 from feedask.text.terms import is_cjk
 
-_ARTICLE = """a.id, coalesce(a.story_id, a.id), a.url, a.title, a.author, a.summary, a.published_at, a.fetched_at,
-    a.teaser, a.source_id, (SELECT group_concat(source_id) FROM entries WHERE article_id = a.id)"""
+_ARTICLE = """a.id, coalesce(a.story_id, a.id), a.url, a.title, a.summary, a.published_at, a.fetched_at,
+    a.authors, a.categories, a.teaser, a.source_id,
+    (SELECT group_concat(iif(is_credited, source_id, -source_id)) FROM entries WHERE article_id = a.id)"""
+_JOINS = """CROSS JOIN passages p INDEXED BY passage_owners ON p.id = keywords.rowid
+    CROSS JOIN articles a ON a.id = p.article_id"""
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 SMALLEST_SAMPLE = 500  # In a tiny store every word would look common, or else unheard of.
 MAX_ID = 2**63 - 1
@@ -70,17 +73,34 @@ class Library:
         size = max(self.passage_count, SMALLEST_SAMPLE)
         return math.log((size + 1) / (self.frequency(term) + 0.5)) / math.log(2 * size + 2)
 
-    def match(self, terms: Iterable[str], within: Filter, limit: int) -> dict[int, float]:
-        """The BM25 scores of the best passages with any of the terms, by passage id."""
-        query = " OR ".join('"' + term.replace('"', '""') + '"' + "*" * _is_prefix(term) for term in terms)
+    def match(self, terms: Iterable[str], within: Filter, limit: int, required: Iterable[str] = ()) -> dict[int, float]:
+        """The BM25 scores of the best passages with any of `terms` and all of `required`, by passage id."""
+        query = " AND ".join(f"({each})" for each in (_query(terms, "OR"), _query(required, "AND")) if each)
         if not query:
             return {}
         condition, values = _where(within)
-        joins = """CROSS JOIN passages p INDEXED BY passage_owners ON p.id = keywords.rowid
-            CROSS JOIN articles a ON a.id = p.article_id"""
-        sql = f"""SELECT keywords.rowid, -bm25(keywords) AS score FROM keywords {joins if values else ""}
+        sql = f"""SELECT keywords.rowid, -bm25(keywords) AS score FROM keywords {_JOINS if values else ""}
             WHERE keywords MATCH ? AND {condition} ORDER BY score DESC LIMIT ?"""
         return dict(self.rows(sql, query, *values, limit))
+
+    def ids_with_all(self, terms: Iterable[str], within: Filter, *, in_labels: bool = False) -> set[int]:
+        """The articles in which one passage has every term, or whose title, labels and headings do."""
+        if not (query := _query(terms, "AND")):
+            return set()
+        condition, values = _where(within)
+        sql = f"SELECT DISTINCT a.id FROM keywords {_JOINS} WHERE keywords MATCH ? AND {condition}"
+        return {row[0] for row in self.rows(sql, f"context: ({query})" if in_labels else query, *values)}
+
+    def known_terms(self, terms: Iterable[str]) -> dict[str, int]:
+        """Those that the store has, each with its number of passages."""
+        sql = "SELECT term, doc FROM json_each(?) CROSS JOIN vocabulary ON term = value"
+        return dict(self.rows(sql, json.dumps(list(terms))))
+
+    def bylines_with(self, words: Iterable[str]) -> list[str]:
+        """The values of the authors column that hold any of the words, in any case."""
+        sql = """SELECT authors FROM (SELECT DISTINCT authors FROM articles WHERE authors != '')
+            WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(authors), value))"""
+        return [row[0] for row in self.rows(sql, json.dumps([word.lower() for word in words]))]
 
     def passage_ids(self, within: Filter) -> list[int]:
         condition, values = _where(within)
@@ -109,19 +129,34 @@ class Library:
             row[0] for row in self.rows("SELECT text FROM passages WHERE article_id = ? ORDER BY id", article_id)
         )
 
-    def recent(self, within: Filter, limit: int = -1) -> list[Article]:
+    def versions_of(self, article_id: int) -> list[Version]:
+        """The latest first."""
+        sql = f"SELECT {', '.join(Version._fields)} FROM versions WHERE article_id = ? ORDER BY id DESC"
+        return list(map(Version._make, self.rows(sql, article_id)))
+
+    def recent(self, within: Filter, limit: int = -1, offset: int = 0) -> list[Article]:
         """Newest first. SQLite sorts NULL lowest, which puts the undated last."""
         condition, values = _where(within)
-        order = "ORDER BY a.published_at DESC, a.fetched_at DESC LIMIT ?"
-        return self._articles(f"{condition} {order}", *values, min(limit, MAX_ID))
+        order = "ORDER BY a.published_at DESC, a.fetched_at DESC LIMIT ? OFFSET ?"
+        chosen = f"SELECT a.id FROM articles a WHERE {condition} {order}"
+        ids = [row[0] for row in self.rows(chosen, *values, min(limit, MAX_ID), min(offset, MAX_ID))]
+        return self.articles(ids)
+
+    def articles(self, ids: Sequence[int]) -> list[Article]:
+        """In the same order."""
+        found = {article.id: article for article in self._articles(f"a.id {IN_LIST}", json.dumps(list(ids)))}
+        return [found[article_id] for article_id in ids if article_id in found]
+
+    def count(self, within: Filter) -> int:
+        condition, values = _where(within)
+        return int(self.rows(f"SELECT count(*) FROM articles a WHERE {condition}", *values)[0][0])
 
     def arrivals(self, after_id: int, within: Filter, limit: int) -> list[Article]:
-        """Stored after the given article, newest first. An undated one passes the filter by when it was fetched."""
-        dated, dated_values = _where(within)
-        undated, values = _where(Filter(source_ids=within.source_ids))
-        either = f"(({dated}) OR (a.published_at IS NULL AND a.fetched_at >= ? AND {undated}))"
-        tail = f"+a.id > ? AND {either} ORDER BY +a.published_at DESC LIMIT ?"
-        return self._articles(tail, after_id, *dated_values, within.since or 0, *values, limit)
+        """Stored by a poll after the given article, newest first. An undated one is judged by when it was fetched."""
+        condition, values = _where(within._replace(since=None))
+        is_fresh = "coalesce(a.published_at, a.fetched_at) >= ? AND NOT a.is_backfilled"
+        tail = f"a.id > ? AND {is_fresh} AND {condition} ORDER BY +a.published_at DESC LIMIT ?"
+        return self._articles(tail, after_id, within.since or 0, *values, limit)
 
     def all_articles(self) -> Iterator[Article]:
         last = 0
@@ -133,18 +168,19 @@ class Library:
         return [self._article(row) for row in self.rows(f"SELECT {_ARTICLE} FROM articles a WHERE {tail}", *values)]
 
     def _article(self, row: Sequence[Any]) -> Article:
-        *own, teaser, owner, carriers = row
-        ids = [owner, *sorted(map(int, (carriers or str(owner)).split(",")))]
-        if not self.sources.keys() >= set(ids):  # An ingest has added a source meanwhile.
+        *own, authors, categories, teaser, owner, carriers = row
+        signed_ids = sorted(map(int, (carriers or str(owner)).split(",")))  # Negative for one that had an excerpt.
+        credited = [owner, *(source_id for source_id in signed_ids if source_id > 0)]
+        if not self.sources.keys() >= set(credited):  # An ingest has added a source meanwhile.
             del self.sources
-        names = {source_id: self.sources[source_id].name for source_id in ids}
-        return Article._make((*own, bool(teaser), names[owner], names))
+        names = {source_id: self.sources[source_id].name for source_id in credited}
+        lists = authors.splitlines(), categories.splitlines()
+        return Article._make((*own, *lists, bool(teaser), names[owner], names, frozenset(map(abs, signed_ids))))
 
-    def count_undated(self, source_ids: tuple[int, ...] | None) -> int:
-        condition, values = _where(Filter(source_ids=source_ids))
-        return int(
-            self.rows(f"SELECT count(*) FROM articles a WHERE published_at IS NULL AND {condition}", *values)[0][0]
-        )
+    def count_undated(self, within: Filter) -> int:
+        condition, values = _where(within._replace(since=None, until=None))
+        sql = f"SELECT count(*) FROM articles a WHERE published_at IS NULL AND {condition}"
+        return int(self.rows(sql, *values)[0][0])
 
     def last_article_id(self) -> int:
         return int(self.rows("SELECT coalesce(max(id), 0) FROM articles")[0][0])
@@ -164,6 +200,10 @@ class Library:
             (SELECT id FROM articles WHERE source_id = ? ORDER BY id DESC LIMIT ?) ORDER BY 1 DESC"""
         return [row[0] for row in self.rows(sql, source_id, count)]
 
+    def last_feed_size(self, source_id: int) -> int:
+        sql = "SELECT entries FROM fetch_log WHERE source_id = ? AND status = 'ok' ORDER BY id DESC LIMIT 1"
+        return next((row[0] for row in self.rows(sql, source_id)), 0)
+
     def fetch_log(self, limit: int) -> list[tuple[int, str, str, int, int, str | None]]:
         sql = """SELECT at, name, status, entries, new, detail FROM fetch_log JOIN sources s ON s.id = source_id
             ORDER BY fetch_log.id DESC LIMIT ?"""
@@ -174,12 +214,19 @@ def _is_prefix(term: str) -> bool:
     return len(term) == 1 and is_cjk(term)
 
 
+def _query(terms: Iterable[str], operator: str) -> str:
+    """Each term is quoted, so that none can be an operator."""
+    return f" {operator} ".join('"' + term.replace('"', '""') + '"' + "*" * _is_prefix(term) for term in terms)
+
+
 def _where(within: Filter) -> tuple[str, list[object]]:
     sources = None if within.source_ids is None else json.dumps(within.source_ids)
     limits = {
         "a.published_at >= ?": within.since,
         "a.published_at < ?": within.until,
-        f"EXISTS (SELECT 1 FROM entries e WHERE e.article_id = a.id AND +e.source_id {IN_LIST})": sources,
+        f"+a.id IN (SELECT article_id FROM entries WHERE source_id {IN_LIST})": sources,
+        f"a.authors {IN_LIST}": None if within.bylines is None else json.dumps(within.bylines),
+        f"a.id {IN_LIST}": None if within.article_ids is None else json.dumps(within.article_ids),
     }
     used = {condition: value for condition, value in limits.items() if value is not None}
     return " AND ".join(used) or "1", list(used.values())

@@ -1,6 +1,8 @@
 """What the store gives back."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
 class Filter(NamedTuple):
@@ -9,6 +11,8 @@ class Filter(NamedTuple):
     since: int | None = None
     until: int | None = None
     source_ids: tuple[int, ...] | None = None
+    bylines: tuple[str, ...] | None = None  # Whole values of the authors column.
+    article_ids: tuple[int, ...] | None = None
 
     @property
     def is_dated(self) -> bool:
@@ -17,9 +21,13 @@ class Filter(NamedTuple):
     def inside(self, outer: "Filter") -> "Filter":
         """What both admit."""
         since, until = ([each for each in pair if each is not None] for pair in zip(self[:2], outer[:2], strict=True))
-        own, theirs = self.source_ids, outer.source_ids
-        ids = theirs if own is None else own if theirs is None else tuple(set(own) & set(theirs))
-        return Filter(max(since, default=None), min(until, default=None), ids)
+        return Filter(
+            max(since, default=None),
+            min(until, default=None),
+            _in_both(self.source_ids, outer.source_ids),
+            _in_both(self.bylines, outer.bylines),
+            _in_both(self.article_ids, outer.article_ids),
+        )
 
     def admits(self, published_at: int | None) -> bool:
         if published_at is None:
@@ -27,18 +35,45 @@ class Filter(NamedTuple):
         return (self.since is None or published_at >= self.since) and (self.until is None or published_at < self.until)
 
 
+def _in_both(one: tuple[T, ...] | None, other: tuple[T, ...] | None) -> tuple[T, ...] | None:
+    if one is None or other is None:
+        return other if one is None else one
+    return tuple(set(one) & set(other))
+
+
 class Article(NamedTuple):
     id: int
     story_id: int
     url: str
     title: str
-    author: str
     summary: str
     published_at: int | None
     fetched_at: int
+    authors: list[str]
+    categories: list[str]
     teaser: bool
     source: str
-    sources: dict[int, str]  # Every source that carried it, by id.
+    sources: dict[int, str]  # Every source that published this text, by id.
+    carrier_ids: frozenset[int]  # These, and those that published an excerpt of it.
+
+    @property
+    def source_names(self) -> list[str]:
+        return list(dict.fromkeys(self.sources.values()))
+
+    @property
+    def labels(self) -> str:
+        """What it is found by, besides its text."""
+        return "\n".join([self.title, *self.authors, *self.categories])
+
+
+class Version(NamedTuple):
+    """A text that a source published, and that is not the article's current one."""
+
+    id: int
+    source_id: int
+    kept_at: int
+    title: str
+    text: str
 
 
 class Passage(NamedTuple):
@@ -68,6 +103,15 @@ class SourceState(NamedTuple):
     retry_at: int | None
     failures: int
     gone: bool
+    backfill_next: str | None  # The next older page to fetch. Empty when there is none left.
+
+
+class Keys(NamedTuple):
+    """Hashes of what identifies an entry. Any of them may change, or be shared with another entry."""
+
+    guid: int | None
+    link: int | None
+    content: int
 
 
 class Sighting(NamedTuple):
@@ -84,6 +128,8 @@ class Sighting(NamedTuple):
     published_at: int | None
     owner_id: int
     from_page: bool
+    is_credited: bool  # Whether its source published the current text, and not only an excerpt.
+    is_unmended: bool  # Whether it was last read by the parser of format 1.
 
 
 class WantedPage(NamedTuple):

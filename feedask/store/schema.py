@@ -6,6 +6,8 @@ from pathlib import Path
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
+from feedask.store.reindexing import rebuild_keywords
+
 articles = Migrations("articles")
 history = Migrations("history")
 
@@ -14,10 +16,11 @@ def migrate(path: Path, name: str, application_id: int) -> None:
     """A new file is made aside and then moved into place, so that no reader meets it half made."""
     with FileLock(f"{path}.migration.lock"):
         target = path if path.exists() else path.with_suffix(".new")
+        target.touch()
+        target.chmod(0o600)  # SQLite gives its journals the same mode.
         with closing(Database(target, execute_plugins=False)) as database:
-            database.execute(
-                "PRAGMA page_size = 16384"
-            )  # Passages are over 1 KB, and would leave small pages part empty.
+            # Passages are over 1 KB, and would leave small pages part empty.
+            database.execute("PRAGMA page_size = 16384")
             database.execute(f"PRAGMA application_id = {application_id}")
             {"articles": articles, "history": history}[name].apply(database)
             database.enable_wal()
@@ -104,6 +107,44 @@ def m001_articles(database: Database) -> None:
     )
 
 
+@articles()
+def m002_archive(database: Database) -> None:
+    _run(
+        database,
+        """
+        ALTER TABLE articles RENAME COLUMN author TO authors;  -- one on each line
+        ALTER TABLE articles ADD COLUMN categories TEXT NOT NULL DEFAULT '';
+        ALTER TABLE articles ADD COLUMN claimed_at INTEGER;  -- a date that was in the future when it was read
+        ALTER TABLE articles ADD COLUMN is_backfilled INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX articles_by_authors ON articles (authors);
+        CREATE INDEX articles_by_claim ON articles (claimed_at) WHERE claimed_at IS NOT NULL;
+        ALTER TABLE entries ADD COLUMN is_credited INTEGER NOT NULL DEFAULT 1;
+        ALTER TABLE entries ADD COLUMN is_unmended INTEGER NOT NULL DEFAULT 1;
+        UPDATE entries SET is_credited = 0 WHERE EXISTS (
+            SELECT 1 FROM articles a JOIN entries own ON own.article_id = a.id AND own.source_id = a.source_id
+            WHERE a.id = entries.article_id AND a.source_id != entries.source_id
+            AND (a.from_page OR own.content != entries.content)
+        );
+        CREATE TABLE versions (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            article_id INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE,
+            source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+            kept_at INTEGER NOT NULL, title TEXT NOT NULL, text TEXT NOT NULL
+        );
+        CREATE INDEX versions_by_article ON versions (article_id, source_id);
+        CREATE TABLE vector_signs (  -- the sign of each number of a run of vectors, for a quick first pass
+            last_vector_id INTEGER PRIMARY KEY, passage_ids BLOB NOT NULL, signs BLOB NOT NULL
+        );
+        ALTER TABLE sources ADD COLUMN backfill_next TEXT;
+        UPDATE sources SET etag = NULL, last_modified = NULL,  -- so that the next poll reads every feed afresh
+            body_hash = substr(body_hash, 1, instr(body_hash, ' '));
+        INSERT INTO keywords (keywords) VALUES ('delete-all');
+        PRAGMA user_version = 2
+        """,
+    )
+    rebuild_keywords(database.conn)
+
+
 @history()
 def m001_history(database: Database) -> None:
     _run(
@@ -122,5 +163,20 @@ def m001_history(database: Database) -> None:
         );
         CREATE TABLE digests (tag TEXT PRIMARY KEY, last_article_id INTEGER NOT NULL, made_at INTEGER NOT NULL);
         PRAGMA user_version = 1
+        """,
+    )
+
+
+@history()
+def m002_watches(database: Database) -> None:
+    _run(
+        database,
+        """
+        ALTER TABLE digests ADD COLUMN last_fetched_at INTEGER;  -- of that article, to tell a rebuilt store
+        CREATE TABLE watches (id INTEGER PRIMARY KEY AUTOINCREMENT, made_at INTEGER NOT NULL, question TEXT NOT NULL);
+        CREATE TABLE watch_reports (  -- what a digest has told, and need not tell again
+            watch_id INTEGER NOT NULL REFERENCES watches ON DELETE CASCADE, quote TEXT NOT NULL
+        );
+        PRAGMA user_version = 2
         """,
     )

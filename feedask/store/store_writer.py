@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 from feedask.errors import FeedaskError
 from feedask.messages import Message
 from feedask.store.articles import ArticleWriter
-from feedask.store.connection import ARTICLES, open_to_write
+from feedask.store.connection import ARTICLES, make_private_folder, open_to_write, write_transaction
 from feedask.store.library import Library
+from feedask.store.records import SourceState
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 LOG_ROWS_PER_SOURCE = 100
+CLOCK_SLACK_SECONDS = 60
 
 
 class StoreWriter:
@@ -31,7 +33,7 @@ class StoreWriter:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self.articles = ArticleWriter(self.database)
-        with self.database.atomic():
+        with write_transaction(self.database):
             yield
             self.articles.write_keywords()
 
@@ -43,15 +45,19 @@ class StoreWriter:
         assignments = ", ".join(f"{name} = :{name}" for name in fields)
         self.database.execute(f"UPDATE sources SET {assignments} WHERE id = :id", _encoded(fields) | {"id": source_id})
 
+    def is_listed(self, state: SourceState) -> bool:
+        sql = "SELECT 1 FROM sources WHERE id = ? AND key = ? AND listed"
+        return bool(self.database.execute(sql, (state.id, state.key)).fetchone())
+
     def merge_source(self, old_id: int, new_id: int) -> None:
-        for table in ("articles", "entries", "fetch_log"):
+        for table in ("articles", "entries", "versions", "fetch_log"):
             self.database.execute(f"UPDATE {table} SET source_id = ? WHERE source_id = ?", (new_id, old_id))
-        self.database.table("sources").delete(old_id)
+        self.database.execute("DELETE FROM sources WHERE id = ?", [old_id])
 
     def delete_source(self, source_id: int) -> int:
         """Remove a source with the articles that only it carried, and count them."""
         deleted = sum(map(self.articles.forget, self.articles.sightings_of(source_id)))
-        self.database.table("sources").delete(source_id)
+        self.database.execute("DELETE FROM sources WHERE id = ?", [source_id])
         return deleted
 
     def log(self, source_id: int, at: int, status: str, detail: str | None, entries: int = 0, new: int = 0) -> None:
@@ -68,8 +74,19 @@ class StoreWriter:
         return dict(self.database.execute("SELECT host, retry_at FROM hosts WHERE retry_at > ?", [now]))
 
     def save_resting_hosts(self, hosts: dict[str, int]) -> None:
-        self.database.table("hosts").delete_where()
-        self.database.table("hosts").insert_all({"host": host, "retry_at": at} for host, at in hosts.items())
+        self.database.execute("DELETE FROM hosts")
+        self.database.conn.executemany("INSERT INTO hosts VALUES (?, ?)", hosts.items())
+
+    def forget_future_waits(self, now: int) -> None:
+        """A wait that was set at a time that has not yet come was set by a wrong clock."""
+        set_later = (
+            "SELECT max(at) > :now FROM fetch_log WHERE id IN (SELECT max(id) FROM fetch_log GROUP BY source_id)"
+        )
+        if self.database.execute(set_later, {"now": now + CLOCK_SLACK_SECONDS}).fetchone()[0]:
+            self.database.execute("DELETE FROM hosts")
+            self.database.execute("UPDATE sources SET retry_at = NULL")
+            self.database.execute("UPDATE articles SET page_retry_at = 0 WHERE page_retry_at > ?", [now])
+            self.database.execute("UPDATE fetch_log SET at = min(at, ?)", [now])
 
 
 def _encoded(fields: dict[str, Any]) -> dict[str, Any]:
@@ -78,13 +95,23 @@ def _encoded(fields: dict[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def open_writer(path: Path) -> Iterator[StoreWriter]:
-    """The store's one writer. The system frees the lock when its process ends, however it ends."""
+    """For long work, of which one runs at a time. The system frees the lock when its process ends, however it ends."""
     from filelock import FileLock, Timeout
 
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(path.parent)
     try:
         lock = FileLock(f"{path}.lock").acquire(blocking=False)
     except Timeout:
         raise FeedaskError(Message("ingest_running", path=path)) from None
     with lock, open_to_write(path, ARTICLES) as database:
         yield StoreWriter(path, database)
+
+
+@contextmanager
+def edit_store(path: Path) -> Iterator[StoreWriter]:
+    """One transaction, which fits between those of a running ingest."""
+    with open_to_write(path, ARTICLES) as database:
+        database.execute("PRAGMA secure_delete = ON")
+        writer = StoreWriter(path, database)
+        with writer.transaction():
+            yield writer

@@ -13,19 +13,26 @@ def decode(body: bytes, content_type: str | None = None) -> str:
     """Decode as a browser would. Leading white space would hide an XML declaration."""
     from w3lib.encoding import html_to_unicode
 
-    return html_to_unicode(content_type, body.lstrip())[1]
+    return html_to_unicode(content_type, re.sub(rb"^\s+(?=<)", b"", body))[1]
 
 
-def read_user_file(path: Path) -> str:
-    """A file that a person saved, whatever its encoding, with its lines as they are."""
-    from w3lib.encoding import html_to_unicode
+def decode_utf8(body: bytes) -> str:
+    """For what declares no encoding of its own. Only a byte order mark says otherwise."""
+    return decode(body, "text/plain; charset=utf-8")
 
+
+def read_user_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_USER_FILE_BYTES:
             raise UsageError(Message("file_too_large", path=path, limit=MAX_USER_FILE_BYTES >> 20))
-        return html_to_unicode(None, path.read_bytes())[1]
+        return path.read_bytes()
     except OSError as error:
         raise UsageError(Message("cannot_read", path=path, strerror=error.strerror)) from error
+
+
+def read_user_file(path: Path) -> str:
+    """A file that a person saved, with its lines as they are."""
+    return decode_utf8(read_user_bytes(path))
 
 
 def read_settings_file(path: Path) -> str:
@@ -34,7 +41,7 @@ def read_settings_file(path: Path) -> str:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Replace a file whole or not at all, keeping its permissions and any link to it."""
+    """Replace a file whole or not at all, keeping any link to it. Only its owner can read it."""
     import os
     import tempfile
 
@@ -47,8 +54,6 @@ def write_atomically(path: Path, text: str) -> None:
             file.write(text.encode())
             file.flush()
             os.fsync(handle)
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

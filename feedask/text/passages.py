@@ -9,12 +9,13 @@ from feedask.text.terms import terms
 
 MAX_PASSAGE_BYTES = 1300
 MAX_HEADING_LENGTH = 120
+MAX_HEADER_BYTES = 400
 SHORT_SECTION_BYTES = 60  # A heading with less than this above it does not start a new passage.
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
 
 
 class Cut(NamedTuple):
-    heading: str
+    heading: str  # The headings above it, and on a line of its own the header of a table that it goes on with.
     text: str
 
 
@@ -24,15 +25,19 @@ def cut_passages(text: str) -> list[Cut]:
     path: dict[int, str] = {}
     pieces: list[str] = []
     size, in_code = 0, False
+    open_header = carried_header = ""
 
     def close() -> None:
-        nonlocal size
-        cuts.append(Cut(" > ".join(path.values()), "".join(pieces)))
+        nonlocal size, carried_header
+        cuts.append(Cut("\n".join(filter(None, [" > ".join(path.values()), carried_header])), "".join(pieces)))
         pieces.clear()
-        size = 0
+        carried_header = open_header
+        size = len(carried_header.encode()) + 1 if carried_header else 0
 
     for line in re.findall(r"[^\n]+\n*|\n+", text):
         in_code ^= line.startswith("```")
+        is_row = line.startswith("| ") and not in_code
+        open_header = open_header if is_row else ""
         if not in_code and (heading := _HEADING.match(line)):
             if size > SHORT_SECTION_BYTES:
                 close()
@@ -40,10 +45,14 @@ def cut_passages(text: str) -> list[Cut]:
             path[len(heading[1])] = heading[2].strip()[:MAX_HEADING_LENGTH]
         for piece in _fitting_pieces(line):
             length = len(piece.encode())
-            if size + length > MAX_PASSAGE_BYTES:
+            if pieces and size + length > MAX_PASSAGE_BYTES:
                 close()
             pieces.append(piece)
             size += length
+        if is_row and not open_header and len(line.encode()) <= MAX_HEADER_BYTES:
+            open_header = line.strip()
+        if line.endswith("\n\n"):
+            open_header = ""
     if pieces or not cuts:
         close()
     return cuts
@@ -65,12 +74,22 @@ def _fitting_pieces(line: str) -> Iterator[str]:
             start += len(piece)
 
 
+def table_header(heading: str) -> str:
+    """The header row in a passage's heading, if it has one."""
+    last_line = heading.rpartition("\n")[2]
+    return last_line if last_line.startswith("| ") else ""
+
+
 def without_headings(text: str) -> str:
     """For an excerpt: the words alone, on one line."""
-    return " ".join(re.sub(r"(?m)^#{1,6} .*|^```", "", text).split())
+    return " ".join(re.sub(r"(?m)^#{1,6} .*|^```|^> ", "", text).split())
 
 
-def index_rows(title: str, cuts: list[Cut]) -> list[tuple[str, str]]:
-    """What the keyword index takes for each passage: the terms of its title and headings, and those of its text."""
-    context = {heading: " ".join(terms(f"{title} {heading}", for_index=True)) for heading in {c.heading for c in cuts}}
-    return [(context[cut.heading], " ".join(terms(cut.text, for_index=True))) for cut in cuts]
+def indexed(text: str) -> str:
+    return " ".join(terms(text, for_index=True))
+
+
+def index_rows(labels: str, cuts: list[Cut]) -> list[tuple[str, str]]:
+    """What the keyword index takes for each passage: the terms of its labels and headings, and those of its text."""
+    context = {heading: indexed(f"{labels} {heading}") for heading in {cut.heading for cut in cuts}}
+    return [(context[cut.heading], indexed(cut.text)) for cut in cuts]

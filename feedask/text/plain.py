@@ -11,6 +11,11 @@ def printable(text: str) -> str:
     return text if text.replace("\n", "").isprintable() else _UNPRINTABLE.sub("", text)  # The test is far quicker.
 
 
+def head(text: str, size: int) -> str:
+    """As much as fits in so many bytes."""
+    return text[:size].encode()[:size].decode(errors="ignore")
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from feedask.text.terms import CJK_RUN
 
 MAX_JOINED_BYTES = 700
-_MARKER = re.compile(r"^(?:[-–—*•] +|\d{1,2}\. +|\.{3} *)")
+_MARKER = re.compile(r"^(?:> )*(?:[-–—*•] +|\d{1,2}\. +|\.{3} *)?")
 _CRUMB = re.compile(
     r"^(?:#|```|\W*(?:read more|more:|related\b|see also|watch:|also read|click|subscribe|sign up"
     r"|follow us|share (?:this|on)|advertisement|copyright|©|skip to|submitted by"

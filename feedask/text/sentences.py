@@ -2,9 +2,9 @@
 
 import re
 
-_END = re.compile(r"""[。！？]+[”’」』）)"]*|[.!?…]+[”’"')\]]*(?=\s)|[!?](?=[\u4e00-\u9fff])|\n""")
+_END = re.compile(r"""[。！？]+[”’」』）)"]*|(?<![.!?…])[.!?…]++[”’"')\]]*+(?=\s)|[!?](?=[\u4e00-\u9fff])|\n""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Rev|St|Mt|Ft|Jr|Sr|Inc|Corp|Co|Ltd|Bros|No|vs|v|Fig"
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Rev|St|Mt|Ft|Jr|Sr|Inc|Corp|Co|Ltd|Bros|No|vs|Vs|VS|v|Fig"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|approx|e\.g|i\.e|[A-Z])|(?:^|\n) *\d{1,2})\.$"
 )
 _GOES_ON = re.compile(r"[ \t]+[a-z]+\b")

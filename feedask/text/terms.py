@@ -11,6 +11,8 @@ from typing import Any
 
 import Stemmer
 
+from feedask.text.english import BASE_FORMS, UNINDEXED
+
 CJK = "\u3041-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 CJK_RUN = re.compile(f"([{CJK}]+)")
 FIRST_CJK = "\u3041"
@@ -24,68 +26,10 @@ _WORD = re.compile(
       | \.net\b""",
     re.VERBOSE,
 )
-# So common that they tell no passages apart. "it" and "us" stay, since they are also IT and US.
-UNINDEXED = frozenset(
-    "a an and are as at be been by for from had has have in is of on or s that the this to was were with".split()
-)
-
-# Forms that a stemmer cannot reach: "who won" must find "wins". Those with other meanings (left, saw) stay out.
-_IRREGULAR = {
-    form: forms.split()[0]
-    for forms in [
-        "become became",
-        " begin began begun",
-        " break broke broken",
-        " bring brought",
-        " build built",
-        " buy bought",
-        "\n    catch caught",
-        " child children",
-        " choose chose chosen",
-        " come came",
-        " draw drew drawn",
-        " drive drove driven",
-        " eat ate eaten",
-        "\n    fall fell fallen",
-        " fight fought",
-        " flee fled",
-        " fly flew flown",
-        " get got gotten",
-        " give gave given",
-        " go went gone",
-        "\n    grow grew grown",
-        " hold held",
-        " keep kept",
-        " know knew known",
-        " lose lost",
-        " make made",
-        " man men",
-        " meet met",
-        " pay paid",
-        "\n    rise rose risen",
-        " run ran",
-        " say said",
-        " see seen",
-        " sell sold",
-        " send sent",
-        " sing sang sung",
-        " sink sank sunk",
-        "\n    speak spoke spoken",
-        " spend spent",
-        " steal stole stolen",
-        " strike struck",
-        " take took taken",
-        " teach taught",
-        " tell told",
-        "\n    think thought",
-        " throw threw thrown",
-        " win won",
-        " withdraw withdrew withdrawn",
-        " woman women",
-        " write wrote written",
-    ]
-    for form in forms.split()
-}
+_COMPOUND = re.compile(r"(?<![a-z])[a-z]++(?:[.-][a-z]++)+")
+_LONG_VERSION = re.compile(r"(\d+\.\d+)\.\d")
+# Letters whose stroke or ligature Unicode does not count as an accent.
+_PLAIN_LETTERS = dict(zip("łøđħıðæœþ", [*"lodhid", "ae", "oe", "th"], strict=True))
 
 
 @cache
@@ -104,6 +48,7 @@ class _Folding(dict[int, str]):
             char = _simplifier().convert(char)
         else:
             char = "".join(c for c in unicodedata.normalize("NFD", char) if unicodedata.category(c) not in ("Mn", "Cf"))
+            char = "".join(_PLAIN_LETTERS.get(letter, letter) for letter in char)
         self[code] = char
         return char
 
@@ -113,7 +58,10 @@ _FOLDING = _Folding({ord("’"): "'", ord("‘"): "'"})
 
 def fold(text: str) -> str:
     """Remove differences of case, width and accent, and between traditional and simplified Chinese."""
-    return _NON_ASCII.sub(lambda run: run[0].translate(_FOLDING), text.lower())
+    if text.isascii():
+        return text.lower()
+    composed = unicodedata.normalize("NFC", text.lower())  # A Mac saves Hangul and kana in pieces.
+    return _NON_ASCII.sub(lambda run: run[0].translate(_FOLDING), composed)
 
 
 def squash(text: str) -> str:
@@ -124,7 +72,7 @@ def squash(text: str) -> str:
 def _stem(word: str) -> str:
     if word in UNINDEXED:
         return ""
-    word = "not" if word.endswith("'t") else _IRREGULAR.get(word, word)
+    word = "not" if word.endswith("'t") else BASE_FORMS.get(word, word)
     # A stemmer must not be shared between threads, and is cheap to make.
     return word.replace(",", "") if word[0].isdigit() else Stemmer.Stemmer("english", 0).stemWord(word)
 
@@ -133,6 +81,17 @@ def _stem(word: str) -> str:
 def _words_of(chunk: str) -> tuple[str, ...]:
     """Splitting at spaces and remembering each chunk is several times faster than matching the whole text."""
     return tuple(filter(None, map(_stem, _WORD.findall(chunk))))
+
+
+@lru_cache(maxsize=200_000)
+def _indexed_words_of(chunk: str) -> tuple[str, ...]:
+    """With the other ways that people type them: nodejs for Node.js, and 3.13 for 3.13.0."""
+    words = tuple(filter(None, map(_stem, _WORD.findall(chunk))))
+    if chunk.isalpha():
+        return words
+    joined = (_stem(re.sub("[.-]", "", compound)) for compound in _COMPOUND.findall(chunk))
+    versions = (version[1] for version in map(_LONG_VERSION.match, words) if version)
+    return (*words, *filter(None, joined), *versions)
 
 
 def terms(text: str, *, for_index: bool = False) -> list[str]:
@@ -148,7 +107,7 @@ def terms(text: str, *, for_index: bool = False) -> list[str]:
             if for_index or len(part) == 1:
                 found.append(part[-1])
         elif part:
-            found += chain.from_iterable(map(_words_of, part.split()))
+            found += chain.from_iterable(map(_indexed_words_of if for_index else _words_of, part.split()))
     return found
 
 
@@ -157,11 +116,13 @@ def is_cjk(term: str) -> bool:
 
 
 def language_of(text: str) -> str:
-    """`zh`, `ja`, or `en` for any text in an alphabet."""
+    """`zh`, `ja`, `ko`, or `en` for any text in an alphabet."""
     sample = text[:600]
     cjk = "".join(CJK_RUN.findall(sample))
     if len(cjk) <= len(re.findall(r"[^\W\d_]+", CJK_RUN.sub(" ", sample))) * 0.6:
         return "en"
+    if len(re.findall("[\uac00-\ud7a3]", cjk)) > len(cjk) / 2:
+        return "ko"
     return "ja" if len(re.findall("[\u3041-\u30fa]", cjk)) > len(cjk) / 5 else "zh"
 
 

@@ -1,32 +1,49 @@
 """Which words carry content, and which are names."""
 
 import re
+from collections.abc import Set
 
-from feedask.text.terms import fold, terms
+from feedask.text import chinese, english
+from feedask.text.terms import CJK_RUN, fold, terms
 
-_FUNCTION_WORDS = """
-    about above according after again against all also although am among another any anything around because before
-    being between both but can could d did do does doing during each either else ever few he her here hers him his
-    how however i if into it its itself just ll m many may me might more most much must my neither no nor not now
-    off once only onto other our out over own please re really same shall she should since so some something such
-    tell than their them then there these they those though through thus too under until up upon ve very via we what
-    whatever when where whether which while who whom whose why will within without would yet you your"""
-FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
-_CHINESE_FUNCTION_WORDS = re.compile(
-    "请问|告诉我|为什么|什么时候|[是有叫]?什么|怎么样|怎么|怎样|如何|[是有]?多少[人个只位名家种次篇款台辆支座级]?|有多(?=[大长高远重快])|多久|[是有]?哪[一些个里儿位家种年天款支部座]*|是否|是不是|有没有"
-    "|[是由]?谁|何时|关于|以及|[的了吗呢吧]|^是|是$"
-)
+FUNCTION_TERMS = frozenset(terms(" ".join(english.FUNCTION_WORDS)))
+_REQUEST_TERMS = frozenset(terms(" ".join(english.REQUEST_WORDS)))
+_WORD = re.compile(r"[^\W_]+(?:['.+#-]+[^\W_]+)*[+#]*")
 _CAPITALIZED = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]|[a-z]+[A-Z])[A-Za-z\d]*(?:\+\+|#)?")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:|]\s+|\n)[\s"“‘'(*#>-]*$""")
 
 
-def without_function_words(chinese: str, gap: str = " ") -> str:
-    return _CHINESE_FUNCTION_WORDS.sub(gap, chinese)
+def segments(run: str) -> list[str]:
+    """The words of a run of Chinese characters. The segmenter takes 0.1 s to load, which English does not pay."""
+    import rjieba
+
+    return list(rjieba.cut(run, False))
+
+
+def words_of(text: str) -> list[str]:
+    """The folded words of a text in either language, in order."""
+    pieces = enumerate(CJK_RUN.split(fold(text)))
+    return [word for n, piece in pieces for word in (segments(piece) if n % 2 else _WORD.findall(piece))]
+
+
+def _without(text: str, unwanted: Set[str]) -> str:
+    return CJK_RUN.sub(lambda run: "".join(" " if word in unwanted else word for word in segments(run[0])), text)
 
 
 def content_terms(text: str) -> list[str]:
     """The terms of a text without its question words and other function words."""
-    return [term for term in terms(without_function_words(fold(text))) if term not in FUNCTION_TERMS]
+    return [term for term in terms(_without(fold(text), chinese.FUNCTION_WORDS)) if term not in FUNCTION_TERMS]
+
+
+def subject_of(request: str) -> str:
+    """What a request for articles is about: "bees", of "list all the posts about bees"."""
+
+    def kept(word: re.Match[str]) -> str:
+        is_topical = CJK_RUN.search(word[0]) or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS
+        return word[0] if is_topical else ""
+
+    spaced = CJK_RUN.sub(r" \1 ", _without(fold(request), chinese.FUNCTION_WORDS | chinese.REQUEST_WORDS))
+    return " ".join(filter(None, map(kept, _WORD.finditer(spaced))))
 
 
 def names(text: str) -> list[str]:

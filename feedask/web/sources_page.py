@@ -4,6 +4,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from feedask.app.status import articles_per_day, source_health
 from feedask.app.subscriptions import add_source, drop_source
+from feedask.ingest.sources.source_list import Source
 from feedask.web.site import Visit
 
 CHART_DAYS = 30
@@ -16,7 +17,8 @@ def overview(visit: Visit) -> Response:
 
 
 def add(visit: Visit) -> Response:
-    add_source(visit.home, visit.text("url"))
+    add_source(visit.home, visit.text("url"), Source())
+
     return ingest(visit)
 
 

@@ -38,7 +38,7 @@ def test_rss_keeps_every_field():
             )
         )
     )
-    assert (entry.title, entry.summary, entry.text, entry.author) == ("T", "Short.", "The long text.", "Ann")
+    assert (entry.title, entry.summary, entry.text, entry.authors[0]) == ("T", "Short.", "The long text.", "Ann")
     assert (entry.url, entry.guid, entry.published_at) == ("https://a.example/1", "g", 1773651600)
 
 
@@ -59,7 +59,7 @@ def test_atom_with_only_an_updated_date_and_an_xml_base():
 def test_json_feed_with_a_numeric_id_and_odd_items():
     items = [{"id": 7, "content_html": "<p>Hi</p>", "authors": [{"name": "Bo"}], "title": None}, "junk", {"authors": 3}]
     entry = only(json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": items}))
-    assert (entry.guid, entry.text, entry.author, entry.title) == ("7", "Hi", "Bo", "")
+    assert (entry.guid, entry.text, entry.authors[0], entry.title) == ("7", "Hi", "Bo", "")
 
 
 @pytest.mark.parametrize(
@@ -221,7 +221,7 @@ def test_mangled_feeds_give_clean_entries_or_a_clear_error(seed):
         except FeedaskError as error:
             assert "\n" not in str(error)
         else:
-            assert all(b"\x1b" not in f"{e.title}{e.text}{e.url}{e.author}".encode() and e.body.cuts for e in entries)
+            assert all(b"\x1b" not in f"{e.title}{e.text}{e.url}{e.authors}".encode() and e.body.cuts for e in entries)
 
 
 @pytest.mark.parametrize(

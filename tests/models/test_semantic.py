@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from feedask.app.semantic import no_progress
 from feedask.assistant.checking.comparison import Cited
 from feedask.assistant.checking.verifier import verify
 from feedask.models.catalog import CATALOG, RERANKER
 from feedask.models.install import install_models
 from feedask.models.local import MODELS
+from feedask.progress import no_progress
 from feedask.store.store_writer import open_writer
 from tests.support import DATE, item
 

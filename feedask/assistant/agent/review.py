@@ -175,5 +175,5 @@ class Review:
 def as_cited(passage: Passage, zone: tzinfo | None) -> Cited:
     article = passage.article
     dates = {day("en", article.published_at, each) for each in (zone, UTC)} if article.published_at else set()
-    about = " ".join([passage.heading, *article.sources.values(), article.author])
+    about = " ".join([passage.heading, *article.sources.values(), *article.authors])
     return Cited(passage.text, article.title, about, " ".join(sorted(dates)))

@@ -11,7 +11,7 @@ from feedask.assistant.question.understanding import Question
 from feedask.messages import say
 from feedask.text.figures import MONTH
 from feedask.text.terms import CJK_RUN, fold
-from feedask.text.words import content_terms, names, without_function_words
+from feedask.text.words import content_terms, names
 
 _PRONOUN = re.compile(
     r"\b(?:[Ii]ts?|[Tt]hey|[Tt]hem|[Tt]heir|[Hh]e|[Hh]i[ms]|[Ss]he|[Hh]er)\b"
@@ -174,11 +174,7 @@ def _chinese_subjects(asked: str, cited: str) -> list[str]:
     for period in reversed(find_periods(asked, datetime.now(UTC))):
         asked = asked[: period.start] + asked[period.end :]
     topic = next(
-        (
-            piece
-            for piece in re.split(r"[\0，？?]", _PREDICATE.sub("\0", without_function_words(asked, "\0")))
-            if len(piece.strip()) > 1
-        ),
+        (piece for piece in re.split(r"[\0，？?]", _PREDICATE.sub("\0", asked)) if len(piece.strip()) > 1),
         "",
     )
     options = [option.strip() for option in re.split("还是|[和与跟、]", topic) if len(option.strip()) > 1]

@@ -1,7 +1,7 @@
 """Find the passages that best answer a question: gather candidates for each of its parts, score them, and merge."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -16,7 +16,6 @@ from feedask.store.records import Filter
 
 if TYPE_CHECKING:
     from feedask.models.local import Models
-    from feedask.models.vector_index import Similarities
 
 T = TypeVar("T")
 CANDIDATES = 24
@@ -53,7 +52,7 @@ class Retriever:
     def search(self, question: Question, within: Filter, limit: int = PASSAGES_READ) -> Rankings:
         wanted = [Wanted(part, self.library) for part in (question.whole, *question.parts)]
         count, rankings = max(CANDIDATES, 2 * limit), []
-        for each, similarities in zip(wanted, self._similarities(wanted), strict=True):
+        for each in wanted:
             filters = list(_filters(question, each.part, within))
             terms = self._affordable(each, POSTINGS * 2 // (len(wanted) + 1))
             keyword: dict[int, float] = {}
@@ -61,7 +60,7 @@ class Retriever:
             for narrowed in filters:
                 keyword |= self.library.match(terms, narrowed, count if narrowed == within else count // 2)
             for narrowed in filters[:2]:
-                nearest |= similarities.nearest(self.library, narrowed, count) if similarities else {}
+                nearest |= self._nearest(each, narrowed, count)
             best, passages = max(keyword.values(), default=1), self.library.passages(keyword | nearest)
             hits = [describe_hit(p, question, each, wanted[0], keyword.get(p.id, 0) / best) for p in passages]
             hits.sort(key=lambda hit: -hit.score)
@@ -77,13 +76,14 @@ class Retriever:
             chosen.append(term)
         return chosen
 
-    def _similarities(self, wanted: list[Wanted]) -> Sequence["Similarities | None"]:
+    def _nearest(self, wanted: Wanted, within: Filter, count: int) -> dict[int, float]:
         if not self.models:
-            return [None] * len(wanted)
+            return {}
         from feedask.models.vector_index import vector_index
 
-        vectors = self.models.embed([each.part.text for each in wanted])
-        return vector_index(self.library.path).compare(self.library, vectors)
+        return vector_index(self.library.path).nearest(
+            self.library, self.models.embed([wanted.part.text])[0], within, count
+        )
 
     def _rerank(self, question: Question, hits: list[Hit], nearest: dict[int, float]) -> list[Hit]:
         """Fusing the two rankings does harm where one of them is junk, so the reranker orders the best of both."""

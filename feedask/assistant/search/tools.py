@@ -31,7 +31,7 @@ def describe(article: Article, text: str) -> dict[str, Any]:
         "url": article.url,
         "title": article.title,
         "source": article.source,
-        "sources": list(article.sources.values()),
+        "sources": article.source_names,
         "published_at": iso(article.published_at),
         "teaser": article.teaser,
         "text": text,
@@ -68,7 +68,7 @@ class Page:
 
     def as_json(self) -> dict[str, Any]:
         more = {
-            "author": self.article.author,
+            "author": ", ".join(self.article.authors),
             "fetched_at": iso(self.article.fetched_at),
             "next_offset": self.next_offset,
         }
@@ -150,7 +150,7 @@ class Tools:
         return self.scope.admits(article.published_at) and (ids is None or not article.sources.keys().isdisjoint(ids))
 
     def undated(self, within: Filter) -> int:
-        return self.library.count_undated(within.source_ids) if within.is_dated else 0
+        return self.library.count_undated(within) if within.is_dated else 0
 
 
 @contextmanager

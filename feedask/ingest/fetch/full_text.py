@@ -3,21 +3,24 @@
 import asyncio
 import time
 import warnings
-from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from anyio.from_thread import BlockingPortal
+from selectolax.lexbor import LexborHTMLParser
 
 from feedask.errors import FeedaskError
-from feedask.ingest.fetch.http import AGENT_NAME, Fetcher, FetchError, HostRestingError
+from feedask.ingest.fetch.http import ACCEPT_PAGE, AGENT_NAME, Fetcher, FetchError, HostRestingError
 from feedask.ingest.fetch.polling import request_for
+from feedask.ingest.likeness import has_shrunk
 from feedask.ingest.links import host_of
+from feedask.ingest.parse.html_hidden import remove_furniture
 from feedask.ingest.parse.html_text import html_to_text
-from feedask.ingest.sources.source_list import Source
+from feedask.ingest.sources.source_list import Source, secrets_of
 from feedask.messages import Message
+from feedask.progress import Progress
 from feedask.store.articles import Body
 from feedask.store.records import WantedPage
 from feedask.store.store_writer import StoreWriter
@@ -43,7 +46,7 @@ def fetch_pages(
     sources: dict[int, Source],
     now: int,
     seconds: float,
-    progress: Callable[[str, int, int], None],
+    progress: Progress,
 ) -> int:
     """Returns how many articles got their full text."""
     always, auto = ([n for n, s in sources.items() if s.url and s.full_text == mode] for mode in ("always", "auto"))
@@ -66,19 +69,26 @@ def fetch_pages(
 
 
 def _store(writer: StoreWriter, row: WantedPage, outcome: Future[str], now: int) -> bool:
-    article_id, source_id, _, title, summary, tries, is_stale = row
     error = outcome.exception()
     if isinstance(error, HostRestingError):
         return False
     with writer.transaction():
-        if not error and is_better(outcome.result(), title, summary if is_stale else writer.view().text_of(article_id)):
-            writer.articles.update(article_id, {"teaser": False, "from_page": True}, Body.of(title, outcome.result()))
+        library = writer.view()
+        if not (found := library.articles([row.article_id])) or row.source_id not in found[0].sources:
+            return False  # It has been removed meanwhile.
+        page, stored = "" if error else outcome.result(), library.text_of(row.article_id)
+        if is_better(page, row.title, row.summary if row.is_stale else stored) and not has_shrunk(page, stored):
+            fields = {"teaser": False, "from_page": True}
+            if page == stored:
+                writer.articles.update(row.article_id, fields)
+            else:
+                writer.articles.replace_text(row.article_id, row.source_id, fields, Body.of(found[0].labels, page), now)
             return True
         may_pass = isinstance(error, FetchError) and (error.http_status or 500) in (408, 429, *range(500, 600))
-        retry = {"page_tries": tries + 1 if may_pass else MAX_TRIES, "page_retry_at": now + RETRY_SECONDS * tries}
-        writer.articles.update(article_id, retry)
-        cause = error if isinstance(error, FeedaskError) else "the page has no fuller text than the feed"
-        writer.log(source_id, now, "page_error", f"article {article_id}: {cause}")
+        tries = row.tries + 1 if may_pass else MAX_TRIES
+        writer.articles.update(row.article_id, {"page_tries": tries, "page_retry_at": now + RETRY_SECONDS * row.tries})
+        cause = error if isinstance(error, FeedaskError) else Message("page_no_fuller")
+        writer.log(row.source_id, now, "page_error", Message("of_article", article_id=row.article_id, cause=cause))
     return False
 
 
@@ -103,11 +113,13 @@ class _PageReader:
             if not (await self._rules[robots]).can_fetch(address, AGENT_NAME):
                 raise FeedaskError(Message("robots_forbid", address=host_of(address)))
 
-        reply = await self._fetcher.get(request_for(source, url, from_content=True), before_each=ask_robots)
+        reply = await self._fetcher.get(
+            request_for(source, url, from_content=True, accept=ACCEPT_PAGE), before_each=ask_robots
+        )
         content_type = reply.headers.get("content-type", "text/html")
         if "html" not in content_type or len(reply.body) > MAX_PAGE_BYTES:
             raise FeedaskError(Message("not_a_page", limit=MAX_PAGE_BYTES // 10**6))
-        return await asyncio.to_thread(_extract, decode(reply.body, content_type))
+        return secrets_of(source).mask(await asyncio.to_thread(_extract, decode(reply.body, content_type)))
 
     async def _load_rules(self, source: Source, url: str) -> "Protego":
         from protego import Protego
@@ -127,6 +139,8 @@ def _extract(page: str) -> str:
     warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
+    tree = LexborHTMLParser(page)
+    remove_furniture(tree, page)
     return html_to_text(
-        trafilatura.extract(page, output_format="html", include_comments=False, include_formatting=True) or ""
+        trafilatura.extract(tree.html, output_format="html", include_comments=False, include_formatting=True) or ""
     )

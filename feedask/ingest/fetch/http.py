@@ -2,10 +2,12 @@
 
 import asyncio
 import base64
+import gzip
+import io
 import socket
 import ssl
 import time
-import urllib.request
+import zlib
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
@@ -21,6 +23,7 @@ from feedask.errors import FeedaskError
 from feedask.ingest.fetch.private_addresses import Resolver, is_public, looks_public, system_resolver
 from feedask.ingest.links import host_of
 from feedask.messages import Message
+from feedask.proxies import proxy_for
 from feedask.text.dates import seconds_to_wait
 
 AGENT_NAME = "feedask"
@@ -28,13 +31,9 @@ USER_AGENT = f"{AGENT_NAME}/{__version__} (personal feed reader)"
 PER_HOST = 4
 MAX_REDIRECTS = 10
 DEFAULT_REST_SECONDS, MAX_REST_SECONDS = 600, 7 * 86_400
-_STATUS_CAUSES = {
-    401: "login required",
-    403: "access refused",
-    404: "not found",
-    410: "gone for good",
-    429: "rate limited",
-}
+ACCEPT_FEED = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+ACCEPT_PAGE = "text/html, application/xhtml+xml, */*;q=0.8"
+_NAMED_STATUSES = (401, 403, 404, 410, 429)
 
 
 class FetchError(FeedaskError):
@@ -54,6 +53,7 @@ class Request:
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     validators: dict[str, str] = field(default_factory=dict)
     proxy: str = field(default="", repr=False)
+    accept: str = ACCEPT_FEED
     from_content: bool = False  # Whether the address was found in a feed or page.
 
 
@@ -93,14 +93,16 @@ class Fetcher:
     async def _follow(self, request: Request, before_each: Callable[[str], Awaitable[None]] | None) -> Response:
         url, configured = httpx.URL(request.url), httpx.URL(request.configured)
         moved_to, is_permanent, seconds_left = None, True, self._seconds
+        cookies = httpx.Cookies()  # Some sites set one and redirect, to see whether it comes back.
         for _ in range(MAX_REDIRECTS + 1):
             if before_each:
                 await before_each(str(url))
             # Waiting for a turn at the host does not count against the deadline.
             async with self._slots[host_of(str(url))], asyncio.timeout(seconds_left):
                 started = time.monotonic()
-                status, headers, body = await self._send(url, configured, request)
+                status, headers, body = await self._send(url, configured, request, cookies)
                 seconds_left -= time.monotonic() - started
+            cookies.extract_cookies(httpx.Response(status, headers=headers, request=httpx.Request("GET", url)))
             if status not in (301, 302, 303, 307, 308) or "location" not in headers:
                 self._check_status(url, status, headers, bool(request.validators))
                 return Response(status, headers, body, str(url), moved_to)
@@ -109,21 +111,25 @@ class Fetcher:
                 moved_to = str(url)
         raise FetchError(Message("too_many_redirects", limit=MAX_REDIRECTS))
 
-    async def _send(self, url: httpx.URL, configured: httpx.URL, request: Request) -> tuple[int, httpx.Headers, bytes]:
+    async def _send(
+        self, url: httpx.URL, configured: httpx.URL, request: Request, cookies: httpx.Cookies
+    ) -> tuple[int, httpx.Headers, bytes]:
         if url.scheme not in ("http", "https"):
             raise FetchError(Message("not_http"))
         if self.resting.get(host_of(str(url)), 0) > self._clock():
             raise HostRestingError(Message("host_resting", host=url.host))
         is_own = (url.host, url.port) == (configured.host, configured.port)
-        headers = httpx.Headers({"user-agent": USER_AGENT, "accept": "*/*", "accept-encoding": "gzip, deflate"})
+        headers = httpx.Headers({"user-agent": USER_AGENT, "accept": request.accept, "accept-encoding": "gzip"})
         headers.update(request.validators)
         if is_own and (url.scheme == "https" or configured.scheme == "http"):
             if configured.userinfo:
                 login = base64.b64encode(f"{configured.username}:{configured.password}".encode())
                 headers["authorization"] = f"Basic {login.decode()}"
             headers.update(request.headers)
+        if cookies and (returned := httpx.Request("GET", url, cookies=cookies).headers.get("cookie")):
+            headers["cookie"] = "; ".join(filter(None, [headers.get("cookie"), returned]))
         headers["host"] = url.netloc.decode()
-        proxy = _proxy_for(url, request.proxy)
+        proxy = proxy_for(url, request.proxy)
         *others, last = [url.host] if is_own else await self._allowed_addresses(url, configured, request, proxy)
         for address in others:
             try:
@@ -161,17 +167,22 @@ class Fetcher:
                 return reply.status_code, reply.headers, await self._read(reply) if reply.is_success else b""
 
     async def _read(self, reply: httpx.Response) -> bytes:
-        too_large = FetchError(Message("reply_too_large", limit=self._max_mb))
-        if int(reply.headers.get("content-length", 0)) > self._max_mb * 2**20:
+        limit, too_large = int(self._max_mb * 2**20), FetchError(Message("reply_too_large", limit=self._max_mb))
+        if int(reply.headers.get("content-length", 0)) > limit:
             raise too_large
         if "," in reply.headers.get("content-encoding", ""):  # httpx would inflate a small chunk to gigabytes at once.
             raise FetchError(Message("compressed_twice"))
+        # httpx stops at the end of gzip's first member, and takes a cut-off stream for a whole one.
+        is_gzip = reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
         body = bytearray()
-        async for chunk in reply.aiter_bytes():
+        async for chunk in reply.aiter_raw() if is_gzip else reply.aiter_bytes():
             body += chunk
-            if len(body) > self._max_mb * 2**20:
+            if len(body) > limit:
                 raise too_large
-        return bytes(body)
+        whole = _gunzip(bytes(body), limit + 1) if is_gzip else bytes(body)
+        if len(whole) > limit:
+            raise too_large
+        return whole
 
     def _check_status(self, url: httpx.URL, status: int, headers: httpx.Headers, is_conditional: bool) -> None:
         if 200 <= status < 300 or (status == 304 and is_conditional):
@@ -181,9 +192,11 @@ class Fetcher:
             self.resting[host_of(str(url))] = int(
                 self._clock() + (DEFAULT_REST_SECONDS if wait is None else min(wait, MAX_REST_SECONDS))
             )
-        cause = _STATUS_CAUSES.get(status, "server error" if status >= 500 else "unexpected reply")
+        cause = Message(
+            f"http_{status}" if status in _NAMED_STATUSES else "http_500" if status >= 500 else "http_other"
+        )
         if headers.get("cf-mitigated") == "challenge":
-            cause = "blocked by a Cloudflare browser check"
+            cause = Message("cloudflare")
         raise FetchError(Message("http_status", cause=cause, status=status), status)
 
     @cached_property
@@ -196,13 +209,11 @@ class Fetcher:
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
-def _proxy_for(url: httpx.URL, chosen: str) -> str | None:
-    if chosen.lower() == "none":
-        return None
-    proxies = urllib.request.getproxies()
-    general = proxies.get(url.scheme) or proxies.get("all")
-    proxy = chosen or (None if not general or urllib.request.proxy_bypass(url.netloc.decode()) else general)
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+def _gunzip(body: bytes, limit: int) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FetchError(Message("compression_damaged")) from error
 
 
 def _explain(error: BaseException, host: str) -> str:
@@ -212,17 +223,14 @@ def _explain(error: BaseException, host: str) -> str:
             break
         root = cause
     if isinstance(root, socket.gaierror):
-        return f"cannot find the host {host} (DNS)"
+        return Message("no_dns", host=host)
     if isinstance(root, ssl.SSLError):
-        return f"TLS failed with {host}: {getattr(root, 'verify_message', None) or root.reason}"
+        return Message("tls_failed", host=host, cause=getattr(root, "verify_message", None) or root.reason)
     causes = {
-        httpx.ProxyError: f"the proxy refused to connect to {host}",
-        httpx.ConnectError: f"cannot connect to {host}, or to the proxy for it",
-        httpx.DecodingError: "the compressed reply is damaged",
-        httpx.LocalProtocolError: "a header has a value that HTTP does not allow",
-        httpx.TransportError: f"the connection to {host} broke before the reply was complete",
+        httpx.ProxyError: "proxy_refused",
+        httpx.ConnectError: "cannot_connect",
+        httpx.DecodingError: "compression_damaged",
+        httpx.LocalProtocolError: "bad_header",
+        httpx.TransportError: "connection_broke",
     }
-    return next(
-        (text for kind, text in causes.items() if isinstance(error, kind)),
-        "the address, a header or the proxy is not valid",
-    )
+    return Message(next((key for kind, key in causes.items() if isinstance(error, kind)), "bad_request"), host=host)

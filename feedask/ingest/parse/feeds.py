@@ -2,24 +2,35 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import tzinfo
+from urllib.parse import urljoin
 
 from feedask.errors import FeedaskError
-from feedask.ingest.entries import MAX_TITLE_LENGTH, Entry, Feed, publish_time, summarize
-from feedask.ingest.links import article_link, public_base, secrets_in
+from feedask.ingest.entries import MAX_TITLE_LENGTH, Entry, Feed, distinct_labels, publish_times, summarize
+from feedask.ingest.links import article_link, public_base
 from feedask.ingest.parse.formats import Channel, Item, Text, read_channel
+from feedask.ingest.parse.html_tags import has_markup, title_has_markup
 from feedask.ingest.parse.html_text import unescape
+from feedask.ingest.secrets import Secrets
+from feedask.messages import Message
 from feedask.text.dates import parse_date
-from feedask.text.files import decode
-from feedask.text.plain import one_line, shorten
+from feedask.text.files import decode, decode_utf8
+from feedask.text.plain import is_web_link, one_line, shorten
 from feedask.text.terms import language_of
 
 TEASER_BYTES, CUT_OFF_BYTES = 400, 2000
 _CUT_OFF = re.compile(
     r"(?:…|\.\.\.|read more|continue reading.{0,120}"
     r"|阅读全文|閱讀全文|查看全文|阅读更多|appeared first on .{1,80})\W*$",
-    re.I,
+    re.IGNORECASE,
+)
+_CLOSING_LINK = re.compile(r"<a\s[^<>]*>((?:(?!</?a\b).)*)</a>(?:<[^<>]*>|&\w+;|\W)*+$", re.IGNORECASE | re.DOTALL)
+_TO_THE_REST = re.compile(
+    r"\b(?:read|see|view|continue|keep)\b.{0,30}\b(?:full|rest|more|on|reading|whole|entire)\b"
+    r"|^\W*(?:more|full \w+)\W*$|全文|[继繼][续續][阅閱][读讀]|[阅閱][读讀]更多|weiterlesen|lire la suite",
+    re.IGNORECASE,
 )
 
 
@@ -31,20 +42,21 @@ class Origin:
     url: str = ""
     content_type: str | None = None
     zone: tzinfo | None = None
-    secrets: tuple[str, ...] = ()
+    secrets: Secrets = field(default_factory=Secrets)
 
 
 def parse_feed(body: bytes, origin: Origin) -> Feed:
-    text = decode(body, origin.content_type).lstrip("\ufeff \t\r\n")
-    return _Cleaner(read_channel(text, origin.url), origin).feed()
+    is_json = body[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    text = decode_utf8(body) if is_json else decode(body, origin.content_type)
+    return _Cleaner(read_channel(text.lstrip("\ufeff \t\r\n")), origin).feed()
 
 
 class _Cleaner:
     def __init__(self, channel: Channel, origin: Origin) -> None:
         self.channel = channel
         self.origin = origin
-        self.secrets = [*secrets_in(origin.url), *origin.secrets]
-        self.base = public_base(origin.url) if origin.url else article_link(channel.site, "", [])
+        self.secrets = origin.secrets.after_redirect(origin.url)
+        self.base = public_base(origin.url) if origin.url else article_link(channel.site, "")
         samples = (
             re.sub("<[^>]*>?", " ", f"{item.title.value} {item.summary.value[:1000]}") for item in channel.items[:20]
         )
@@ -58,49 +70,59 @@ class _Cleaner:
 
     def feed(self) -> Feed:
         feed = Feed(self._title(self.channel.title), self.language, [], len(self.channel.items))
+        if self.channel.older_page and self.origin.url:
+            with suppress(ValueError):
+                feed.older_page = urljoin(self.origin.url, self.channel.older_page)
+        feed.is_wordpress = "wordpress" in self.channel.generator.lower()
         for number, item in enumerate(self.channel.items, 1):
             try:
                 entry = self._entry(item)
             except FeedaskError as error:
-                feed.refused.append(f"entry {number} was left out: {error}")
+                feed.refused.append(Message("entry_left_out", number=number, cause=str(error)))
                 continue
             if entry.title or entry.text or entry.url:
                 feed.entries.append(entry)
         return feed
 
     def _entry(self, item: Item) -> Entry:
-        cleaned = {part: self._unsecret(part.clean()) for part in {item.summary, *item.contents}}
-        summary = cleaned[item.summary]
-        text = max([*(cleaned[part] for part in item.contents), summary], key=len)
-        url = self._unsecret(article_link(item.link, self.base, self.secrets))
-        title, size = self._title(item.title), len(text.encode())
+        cleaned = {part: self.secrets.mask(part.clean()) for part in {item.summary, *item.contents}}
+        fullest = max([*item.contents, item.summary], key=lambda part: len(cleaned[part]))
+        text = cleaned[fullest] or self.secrets.mask(Text(item.caption, has_markup(item.caption)).clean())
+        url, title = self._link(item), self._title(item.title)
         # An untitled short post is whole, and so is a short one that the feed gives as its content.
-        is_short = (
-            size < TEASER_BYTES and bool(title) and not any(part.value and part.is_html for part in item.contents)
+        has_content = any(part.value and part.is_html for part in item.contents)
+        is_short = len(text.encode()) < TEASER_BYTES and bool(title) and not has_content
+        moments = (parse_date(date, self.origin.zone, chinese=self.language == "zh") for date in item.dates)
+        published_at, claimed_at = publish_times(moments, self.origin.now)
+        return Entry(
+            guid=item.guid.strip(),
+            url=url,
+            title=title,
+            authors=self._labels(item.authors),
+            summary=summarize(cleaned[item.summary] or text),
+            text=text,
+            published_at=published_at,
+            teaser=bool(url) and not item.is_media and (is_short or not text or _stops_short(text, fullest.value)),
+            categories=self._labels(item.categories),
+            claimed_at=claimed_at,
         )
-        is_cut_off = size < CUT_OFF_BYTES and bool(_CUT_OFF.search(text[-160:]))
-        teaser = bool(url) and not item.is_media and (is_short or is_cut_off or not text)
-        author = shorten(one_line(item.author), MAX_TITLE_LENGTH)
-        return Entry(item.guid.strip(), url, title, author, summarize(summary or text), text, self._date(item), teaser)
+
+    def _link(self, item: Item) -> str:
+        is_permalink = item.link == item.guid and is_web_link(self.channel.site)
+        return self.secrets.mask_link(article_link(item.link, self.channel.site if is_permalink else self.base))
+
+    def _labels(self, labels: list[str]) -> list[str]:
+        return distinct_labels(self.secrets.mask(unescape(label)) for label in labels)
 
     def _title(self, title: Text) -> str:
-        return shorten(
-            one_line(
-                self._unsecret(
-                    title._replace(value=title.value[:5000] if title.is_html else unescape(title.value[:5000])).clean()
-                )
-            ),
-            MAX_TITLE_LENGTH,
-        )
+        written = self.secrets.mask(title.value)[:5000]
+        is_markup = title_has_markup(written) and (title.is_html or "<br" in written)
+        text = Text(written, True).clean() if is_markup else unescape(written)
+        return shorten(one_line(self.secrets.mask(text)), MAX_TITLE_LENGTH)
 
-    def _unsecret(self, text: str) -> str:
-        for secret in self.secrets:
-            text = text.replace(secret, "***")
-        return text
 
-    def _date(self, item: Item) -> int | None:
-        for text in item.dates:
-            moment = parse_date(text, self.origin.zone, chinese=self.language == "zh")
-            if published := publish_time(moment, self.origin.now):
-                return published
-        return None
+def _stops_short(text: str, markup: str) -> bool:
+    if len(text.encode()) < CUT_OFF_BYTES and _CUT_OFF.search(text[-160:]):
+        return True
+    link = _CLOSING_LINK.search(markup[-1500:])
+    return bool(link and _TO_THE_REST.search(re.sub("<[^<>]*>", "", link[1])))

@@ -15,6 +15,7 @@ from feedask.messages import Message
 from feedask.text.plain import is_web_link, printable
 
 MAX_HEAD_LENGTH = 20_000
+MAX_ENTITY_GROWTH = 5_000_000
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\r\n")  # XML forbids them.
 _REFERENCES = re.compile(r"&#(?:[xX][\da-fA-F]+|\d+);(?:&#(?:[xX][\da-fA-F]+|\d+);)*")
 
@@ -33,11 +34,13 @@ class Item(NamedTuple):
     guid: str
     link: str
     title: Text
-    author: str
+    authors: list[str]
+    categories: list[str]
     summary: Text
     contents: list[Text]
     dates: list[str]
     is_media: bool
+    caption: str = ""  # Of a picture or video.
 
 
 class Channel(NamedTuple):
@@ -45,23 +48,46 @@ class Channel(NamedTuple):
     site: str
     language: str
     items: list[Item]
+    older_page: str
+    generator: str = ""
 
 
-def read_channel(text: str, url: str) -> Channel:
+def read_channel(text: str) -> Channel:
     if not text:
         raise NotAFeedError(Message("is_empty"))
-    return _json_channel(text) if text[0] in "{[" else _xml_channel(text, url)
+    return _json_channel(text) if text[0] in "{[" else _xml_channel(text)
 
 
-def _xml_channel(text: str, url: str) -> Channel:
-    parsed = _feedparse(text := re.sub(r"^<\?xml[^>]*>", "", text))
+def _xml_channel(text: str) -> Channel:
+    text = _with_captions_apart(re.sub(r"^<\?xml[^>]*>", "", text))
+    _refuse_entity_bomb(text)
+    parsed = _feedparse(text)
     if not parsed.get("version") or (not parsed.entries and re.search(r"<html[\s>]", text[:2000], re.IGNORECASE)):
-        raise describe_markup(text, url)
+        raise describe_markup(text)
     if parsed.bozo and not parsed.entries and not re.search(r"</(?:rss|feed|rdf:RDF)>", text[-500:]):
         raise FeedaskError(Message("feed_cut_off"))
     head, entries = parsed.feed, _recovered(text, parsed.entries) if parsed.bozo else parsed.entries
-    site = next((link["href"] for link in head.get("links", []) if is_web_link(link.get("href"))), head.get("id", ""))
-    return Channel(_xml_text(head, "title"), site, head.get("language") or "", list(map(_xml_item, entries)))
+    links = {link.get("rel"): link.get("href") or "" for link in reversed(head.get("links", []))}
+    site = next(filter(is_web_link, [links.get("alternate"), *links.values()]), None) or head.get("id", "")
+    items = [_xml_item(entry, _xml_authors(head) if "atom" in parsed.version else []) for entry in entries]
+    older_page = links.get("prev-archive") or links.get("next") or ""  # RFC 5005, sections 4 and 3.
+    language, generator = head.get("language") or "", head.get("generator") or ""
+    return Channel(_xml_text(head, "title"), site, language, items, older_page, generator)
+
+
+def _with_captions_apart(text: str) -> str:
+    """feedparser takes Media RSS's description and title for the entry's own, but passes unknown elements through."""
+    for prefix in set(re.findall(r"xmlns:(\w+)=.https?://search.yahoo.com/mrss", text)) | {"media"}:
+        text = re.sub(rf"(</?){prefix}:(description|title)\b", r"\1caption\2", text)
+    return re.sub(r"<captiondescription\s[^<>]*?(/?)>", r"<captiondescription\1>", text)
+
+
+def _refuse_entity_bomb(text: str) -> None:
+    if "<!ENTITY" not in text:
+        return
+    sizes = {name: len(value) for name, _, value in re.findall(r"<!ENTITY\s+(\w+)\s+([\"'])([^\"']*)", text)}
+    if sum(sizes.get(name, 0) for name in re.findall(r"&(\w+);", text)) > MAX_ENTITY_GROWTH:
+        raise FeedaskError(Message("entities_too_large", limit=MAX_ENTITY_GROWTH))
 
 
 def _feedparse(text: str) -> Any:
@@ -105,22 +131,37 @@ def _repair_references(run: re.Match[str]) -> str:
 
 def _xml_text(element: Any, name: str) -> Text:
     kind = element.get(f"{name}_detail", {}).get("type", "text/html")
-    return Text(element.get(name) or "", "html" in kind)
+    return Text(str(element.get(name) or ""), "html" in kind)
 
 
-def _xml_item(entry: Any) -> Item:
+def _xml_authors(element: Any) -> list[str]:
+    named = [author.get("name") or author.get("email") or "" for author in element.get("authors", [])]
+    return list(filter(None, named or [element.get("author")]))
+
+
+def _xml_item(entry: Any, feed_authors: list[str]) -> Item:
     links = entry.get("links", [])
     enclosures = [link for link in links if link.get("rel") == "enclosure"]
     recordings = [link.get("href", "") for link in enclosures if link.get("type", "").startswith(("audio", "video"))]
     link = entry.get("feedburner_origlink") or entry.get("link") or ""
     if link == entry.get("id") and not is_web_link(link) and not any(link == each.get("href") for each in links):
-        link = ""  # feedparser copies a GUID into a missing link.
+        link = link if link.startswith("/") else ""  # feedparser copies a GUID into a missing link, address or not.
     contents = [Text(part.get("value", ""), "html" in part.get("type", "")) for part in entry.get("content", [])]
     dates = [dict.get(entry, name) or "" for name in ("published", "updated", "created")]
     is_media = bool(recordings or "yt_videoid" in entry)
     link = link or next(iter(recordings), "")
-    title, summary = _xml_text(entry, "title"), _xml_text(entry, "summary")
-    return Item(entry.get("id") or "", link, title, entry.get("author") or "", summary, contents, dates, is_media)
+    return Item(
+        guid=entry.get("id") or "",
+        link=link,
+        title=_xml_text(entry, "title" if "title" in entry else "captiontitle"),
+        authors=_xml_authors(entry) or feed_authors,
+        categories=[tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", [])],
+        summary=_xml_text(entry, "summary"),
+        contents=contents,
+        dates=dates,
+        is_media=is_media,
+        caption=str(entry.get("captiondescription") or ""),
+    )
 
 
 def _json_channel(text: str) -> Channel:
@@ -135,7 +176,8 @@ def _json_channel(text: str) -> Channel:
     ):
         raise describe_json(feed)
     items = [_json_item(item, feed) for item in feed["items"] if isinstance(item, dict)]
-    return Channel(Text(_field(feed, "title"), False), _field(feed, "home_page_url"), _field(feed, "language"), items)
+    site, language, older_page = (_field(feed, name) for name in ("home_page_url", "language", "next_url"))
+    return Channel(Text(_field(feed, "title"), False), site, language, items, older_page)
 
 
 def _field(record: object, name: str) -> str:
@@ -145,12 +187,13 @@ def _field(record: object, name: str) -> str:
 
 def _json_item(item: dict[str, Any], feed: dict[str, Any]) -> Item:
     authors = item.get("authors") or item.get("author") or feed.get("authors") or feed.get("author")
-    guid = _field(item, "id")
+    guid, tags = _field(item, "id"), item.get("tags")
     return Item(
         guid=guid,
         link=_field(item, "url") or _field(item, "external_url") or guid * is_web_link(guid),
         title=Text(_field(item, "title"), False),
-        author=", ".join(_field(author, "name") for author in (authors if isinstance(authors, list) else [authors])),
+        authors=[_field(author, "name") for author in (authors if isinstance(authors, list) else [authors])],
+        categories=[printable(str(tag)) for tag in tags] if isinstance(tags, list) else [],
         summary=Text(_field(item, "summary"), False),
         contents=[Text(_field(item, "content_html"), True), Text(_field(item, "content_text"), False)],
         dates=[_field(item, "date_published"), _field(item, "date_modified")],

@@ -5,29 +5,23 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from feedask.errors import FeedaskError
-from feedask.ingest.links import article_link
 from feedask.messages import Message
-from feedask.text.plain import one_line, shorten
+from feedask.text.plain import one_line
 
 PAGE_HEAD_LENGTH = 100_000
+MAX_TITLE_WORDS = 20
 
 
 class NotAFeedError(FeedaskError):
-    def __init__(self, what: str, offered: tuple[str, ...] = ()) -> None:
-        super().__init__(what, offered)  # Both, so that it survives the trip from a worker process.
-        self.what = what
-        self.offered = offered
-
-    def __str__(self) -> str:
-        return f"not a feed: {self.what}"
+    """Its message says what was found instead."""
 
 
 def describe_json(value: object) -> NotAFeedError:
     is_manifest = isinstance(value, dict) and bool(value.keys() & {"start_url", "icons", "short_name"})
-    return NotAFeedError("it is a web app manifest (JSON)" if is_manifest else "it is JSON, but not a JSON Feed")
+    return NotAFeedError(Message("is_manifest" if is_manifest else "is_other_json"))
 
 
-def describe_markup(text: str, url: str) -> NotAFeedError:
+def describe_markup(text: str) -> NotAFeedError:
     root = re.search(r"<([a-zA-Z][\w:-]{0,40})", text)
     if not root:
         return NotAFeedError(Message("is_neither"))
@@ -39,13 +33,7 @@ def describe_markup(text: str, url: str) -> NotAFeedError:
         return NotAFeedError(Message("is_other_xml", root=root[1]))
     page = LexborHTMLParser(text[:PAGE_HEAD_LENGTH])
     heading = next((node.text() for node in page.css("title, h1, body") if node.text().strip()), "")
-    links = [node.attributes for node in page.css("link[rel~=alternate i][href]")]
-    links.sort(key=lambda link: bool(re.search("comment|评论", f"{link.get('title')} {link['href']}", re.IGNORECASE)))
-    feeds = [
-        link["href"] or ""
-        for link in links
-        if re.search(r"rss|atom|feed\+json|^application/json$", link.get("type") or "")
-    ]
-    offered = tuple(filter(None, (article_link(link, url, []) for link in feeds if "/wp-json/" not in link)))
-    what = "it is a web page (HTML)" + (f' titled "{shorten(one_line(heading), 80)}"' if heading else "")
-    return NotAFeedError(what + "; it links to a feed, which `feedask add` can find" * bool(feeds), offered)
+    links_to_a_feed = page.css_first("link[rel~=alternate i][type*=rss], link[rel~=alternate i][type*=atom]")
+    # Whole words, since a secret is masked later and only if it is whole.
+    title = re.findall(r"[!-~]+ ?|.", one_line(heading)[:2000])[:MAX_TITLE_WORDS]
+    return NotAFeedError(Message("is_page_with_feed" if links_to_a_feed else "is_page", title="".join(title).strip()))

@@ -1,11 +1,8 @@
 """Parse large feeds on other cores."""
 
 import asyncio
-import gc
 import multiprocessing
 import os
-import signal
-import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
@@ -13,6 +10,7 @@ from typing import Any
 from feedask.errors import FeedaskError
 from feedask.ingest.entries import Feed
 from feedask.messages import Message
+from feedask.processes import serve_parent
 
 WORTH_PROCESSES_BYTES = 500_000  # Until a run has met this much, starting them costs more than it saves.
 WORKERS = min(os.cpu_count() or 1, 6)
@@ -28,7 +26,7 @@ class Workers:
         if self._bytes_seen < WORTH_PROCESSES_BYTES:
             return await asyncio.to_thread(_parse_and_index, body, origin, known)
         # Spawned, because forking a process that has threads and an open database is not safe.
-        self._pool = self._pool or ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _serve_parent)
+        self._pool = self._pool or ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), serve_parent)
         try:
             return await asyncio.wrap_future(self._pool.submit(_parse_and_index, body, origin, known))
         except BrokenProcessPool as error:
@@ -45,19 +43,6 @@ def _parse_and_index(body: bytes, origin: dict[str, Any], known: set[int]) -> Fe
 
     feed = parse_feed(body, Origin(**origin))
     for entry in feed.entries:
-        if entry.keys[2] not in known:
+        if entry.keys.content not in known:
             _ = entry.body  # Made and remembered here, so that the one writer need not make it.
     return feed
-
-
-def _serve_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and ends with it even after kill -9."""
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    gc.set_threshold(50_000)  # Parsing makes many objects and few cycles.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()

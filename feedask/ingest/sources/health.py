@@ -1,6 +1,7 @@
 """How each source is doing."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -27,12 +28,13 @@ class SourceHealth:
     failures: int = 0
     error: str | None = None
     next_try: int | None = None
+    label: str = ""  # Its name, and where another source has that too, what tells them apart.
 
 
 def check_sources(sources: list[Source], library: Library | None, now: int) -> list[SourceHealth]:
     """The listed sources in order, then those that were removed but still have articles."""
     if not library:
-        return list(map(_not_polled, sources))
+        return _told_apart(list(map(_not_polled, sources)))
     counts = library.counts_by_source()
 
     def health(state: SourceState, source: Source | None) -> SourceHealth:
@@ -56,7 +58,17 @@ def check_sources(sources: list[Source], library: Library | None, now: int) -> l
         health(state, source) if state else _not_polled(source) for source, state in zip(sources, states, strict=True)
     ]
     removed = library.sources.keys() & counts.keys() - {state.id for state in states if state}
-    return listed + [health(library.sources[source_id], None) for source_id in sorted(removed)]
+    return _told_apart(listed + [health(library.sources[source_id], None) for source_id in sorted(removed)])
+
+
+def _told_apart(sources: list[SourceHealth]) -> list[SourceHealth]:
+    names, places = Counter(each.name for each in sources), Counter((each.name, each.place) for each in sources)
+
+    def label(source: SourceHealth) -> str:
+        detail = source.place.rpartition("/")[2] if places[source.name, source.place] == 1 else source.key
+        return source.name if names[source.name] == 1 else f"{source.name} ({detail})"
+
+    return [replace(source, label=label(source)) for source in sources]
 
 
 def _not_polled(source: Source) -> SourceHealth:

@@ -9,7 +9,7 @@ from pathlib import Path
 from feedask.errors import UsageError
 from feedask.ingest.sources.source_list import Source, feed_address, without_variables
 from feedask.messages import Message
-from feedask.text.files import read_user_file
+from feedask.text.files import decode
 from feedask.text.plain import one_line
 
 MAX_NESTING = 100
@@ -54,11 +54,11 @@ class _Outlines(HTMLParser):
         self.sources[url] = replace(source, tags=tuple(dict.fromkeys(filter(None, tags))))
 
 
-def read_opml(path: Path) -> tuple[list[Source], list[str]]:
+def read_opml(path: Path, body: bytes) -> tuple[list[Source], list[str]]:
     """The feeds, each address once, and a line for each that had to be skipped."""
     parser = _Outlines(path)
     # HTML reads the "&copy" of "&copyright=1" as an entity even without its semicolon.
-    text = re.sub(r"&(?!#?\w+;)", "&amp;", read_user_file(path))
+    text = re.sub(r"&(?!#?\w+;)", "&amp;", decode(body))
     # Unescaped markup in a description would end the outline before its address.
     parser.feed(re.sub(r"</?(?:a|b|i|p|br|em|strong|img|span|div)\b[^<>]*>", "", text))
     parser.close()

@@ -12,7 +12,8 @@ from urllib.parse import urlsplit
 import yaml
 
 from feedask.errors import FeedaskError, UsageError, suggestion
-from feedask.ingest.links import MIN_SECRET_LENGTH, host_of
+from feedask.ingest.links import host_of
+from feedask.ingest.secrets import Secrets
 from feedask.messages import Message
 from feedask.settings import find_zone
 from feedask.text.files import read_settings_file
@@ -57,18 +58,17 @@ def without_variables(url: str) -> str:
     return url.replace("${", "$%7B")
 
 
-def variables_in(url: str) -> tuple[str, ...]:
-    """The values that an address takes from the environment after its host. They are there to be kept secret."""
-    values = (
-        os.environ.get(name, "") for name in _VARIABLE.findall("".join(urlsplit(url)[2:]) if is_web_link(url) else "")
-    )
-    return tuple(value for value in values if len(value) >= MIN_SECRET_LENGTH)
+def secrets_of(source: Source) -> Secrets:
+    """What its address takes from the environment after the host is there to be kept secret too."""
+    after_host = "".join(urlsplit(source.url)[2:]) if is_web_link(source.url) else ""
+    variables = [expand(variable[0]) for variable in _VARIABLE.finditer(after_host)]
+    return Secrets.of(expand(source.url), {name: expand(value) for name, value in source.headers.items()}, variables)
 
 
 def feed_address(typed: str) -> str:
     """An address as people paste it, made whole. Raises ValueError if it is none."""
-    url = re.sub(r"^feed:(//)?", "", typed.strip())
-    if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", url):
+    url = re.sub(r"(?i)^feed:(//)?", "", re.sub("(?i)^feeds://", "https://", typed.strip()))
+    if re.match(r"(?:[\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?]|$)", url):
         url = f"https://{url}"
     if not _VARIABLE.match(url) and not (is_web_link(url) and urlsplit(url).hostname):
         raise ValueError(typed)
@@ -96,6 +96,10 @@ class SourcesText:
         if self.list_node and self.list_node.value and not isinstance(self.list_node, yaml.SequenceNode):
             self._fail(self.list_node, "`sources:` must be a list; start each source with `- `")
         self.sources = [self._source(item) for item in (self.list_node.value if self.list_node else []) if item.value]
+
+    def node_of(self, source: Source) -> yaml.Node:
+        items: list[yaml.Node] = self.list_node.value if self.list_node else []
+        return next(item for item in items if item.start_mark.line == source.lines.start)
 
     def _compose(self, text: str) -> yaml.Node | None:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
