@@ -1,160 +1,245 @@
-"""Fit the weights that rank passages and sentences and decide on refusal, and print cross-validated figures.
+"""Fit the weights that rank passages, sentences and articles and decide how sure to be. Prints held-out figures.
 
-    python -m bench.fit HOME=QUESTIONS...
+    python -m bench.fit keyword|semantic HOME=QUESTIONS...
 
-Each pair is an ingested home and its golden questions.
-The homes must all be in keyword mode, or all in semantic mode. Every corpus weighs the same.
+Each pair is an ingested home and its golden questions. Fit keyword mode first: it picks what the models then read.
 """
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from bench.regression import FOLDS, held_out, listwise, matrix, monotone, save
-from feedask.assistant.answering.certainty import compound_signals, model_for, single_signals
-from feedask.assistant.answering.quotes import rank_sentences
-from feedask.assistant.question.understanding import Question, understand
-from feedask.assistant.search.retrieval import Rankings, Retriever
-from feedask.assistant.search.tools import semantic_models
+from bench.cases import ABOUT_ARTICLES, EVERYDAY, Case, load_cases
+from bench.model_cache import CachedModels
+from bench.regression import FOLDS, Array, held_out, listwise, matrix, monotone, save, save_thresholds
+from feedask.assistant.answer import Kind
+from feedask.assistant.answering.candidates import ARTICLES_JUDGED, rank_articles
+from feedask.assistant.answering.certainty import DOUBT, compound_signals, model_for, reading_signals, single_signals
+from feedask.assistant.answering.choosing import choose
+from feedask.assistant.answering.quotes import Quote, rank_sentences
 from feedask.assistant.weights import Signals
-from feedask.eval.golden import Golden, load_golden
-from feedask.settings import Home
-from feedask.store.library import Library
-from feedask.store.records import Filter, Passage
+from feedask.store.records import Filter
+from feedask.text.plain import head
 
-RANKING_PENALTY, REFUSAL_PENALTY = 0.002, 0.0005
-# Taken off the log-odds of answering: where each model stands between wrong answers and needless refusals.
-CAUTION = {"keyword.en": 0.4, "keyword.zh": -0.2, "keyword.compound": 0.5}
-CAUTION |= {"semantic.en": 0.9, "semantic.zh": 0.2, "semantic.abroad": -0.3, "semantic.compound": -0.5}
-SMALL_GROUP = 40  # A group with fewer questions weighs that much less.
+RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
+# Where the thresholds are put: the share of everyday near misses answered, of answerable questions answered wrongly,
+# and of those that are told that the feeds do not say.
+NEAR_ANSWERED, WRONG = 0.2, 0.075
+DENIED = {"semantic": 0.03, "keyword": 0.15}
+COMPOUND_THRESHOLD = 0.0
+ANSWER_BYTES = 600
+Ranked = tuple[Case, list[Signals], list[bool]]
 
 
 @dataclass
-class Case:
-    corpus: str
-    number: int
-    golden: Golden
-    question: Question
-    retriever: Retriever
-
-    def search(self) -> Rankings:
-        return self.retriever.search(self.question, Filter())
+class Judged:
+    case: Case
+    signals: Signals
+    is_right: bool
+    ranking: list[Quote]
+    model: str = ""
+    odds: float = 0  # From weights that were fitted without its fold.
 
 
-class _Without(Library):
-    """The store as it would be had the articles that answer one question never arrived."""
-
-    golden: Golden
-
-    def passages(self, ids: Iterable[int]) -> list[Passage]:
-        urls = {evidence.url for evidence in self.golden.evidence}
-        return [passage for passage in super().passages(ids) if passage.article.url not in urls]
-
-
-def load_cases(folder: Path, questions_file: Path) -> Iterator[Case]:
-    home = Home.find(folder)
-    corpus, models = folder.name, semantic_models(home.settings())
-    library, questions = Library.open(home.database), load_golden(questions_file)
-    for number, golden in enumerate(questions):
-        now = datetime.fromisoformat(golden.asked_at) if golden.asked_at else datetime.now(UTC)
-        question = understand(golden.question, library.sources.values(), now)
-        yield Case(corpus, number, golden, question, Retriever(library, models))
-        # A corpus with no unanswerable questions would teach that whatever looks like it is answerable.
-        if number % 2 and all(each.answerable for each in questions):
-            partial = _Without.open(home.database)
-            partial.golden = golden
-            yield Case(corpus, number, replace(golden, answerable=False), question, Retriever(partial, models))
-
-
-def fit_ranking(model: str, lists: list[tuple[Case, list[Signals], list[bool]]]) -> None:
+def fit_ranking(model: str, lists: list[Ranked]) -> None:
     lists = [each for each in lists if any(each[2])]
     names = sorted({name for _, rows, _ in lists for row in rows for name in row} - {"foreign"})
     sizes = Counter(case.corpus for case, _, _ in lists)
-    data = [(matrix(rows, names), np.array(right, float), 1 / sizes[case.corpus]) for case, rows, right in lists]
-
-    def fit_without(left_out: list[bool]) -> np.ndarray:
-        return listwise([each for each, out in zip(data, left_out, strict=True) if not out], RANKING_PENALTY)
-
-    by_fold = [fit_without([case.number % FOLDS == n for case, _, _ in lists]) for n in range(FOLDS)]
-    final = fit_without([False] * len(lists))
-    for corpus in sizes:
-        unseen = fit_without([case.corpus == corpus and len(sizes) > 1 for case, _, _ in lists])
-        firsts = [
-            [right[np.argmax(x @ w)] for w in (final, by_fold[case.number % FOLDS], unseen)]
-            for (case, _, _), (x, right, _) in zip(lists, data, strict=True)
-            if case.corpus == corpus
-        ]
-        print(
-            model, corpus, "right at rank 1 (fitted, held-out fold, held-out corpus):", np.mean(firsts, axis=0).round(3)
-        )
-    save(model, names, final)
+    data = [
+        (matrix(rows, names), np.array(right, float), case.weight / max(sizes[case.corpus], 100))
+        for case, rows, right in lists
+    ]
+    folds = [case.number % FOLDS for case, _, _ in lists]
+    by_fold = [
+        listwise([each for each, fold in zip(data, folds, strict=True) if fold != n], RANKING_PENALTY)
+        for n in range(FOLDS)
+    ]
+    firsts = defaultdict(list)
+    for (case, _, _), (x, right, _), fold in zip(lists, data, folds, strict=True):
+        firsts[case.corpus].append(right[np.argmax(x @ by_fold[fold])])
+    print(
+        model,
+        "right at rank 1:",
+        {corpus: f"{np.mean(each):.3f} of {len(each)}" for corpus, each in firsts.items()},
+        flush=True,
+    )
+    save(model, names, listwise(data, RANKING_PENALTY))
 
 
 def fit_passages(mode: str, cases: list[Case]) -> None:
     lists = []
     for case in cases:
-        for ranking in case.search().by_part:
-            hits = [hit for hit in ranking if mode == "keyword" or "relevance" in hit.signals]
-            right = [case.golden.is_held_by(hit.passage.article.url, hit.passage.text) for hit in hits]
-            lists.append((case, [hit.signals for hit in hits], right))
+        for hits in case.search().by_part:
+            scored = [hit for hit in hits if hit.score > -np.inf]
+            texts = (f"{hit.passage.text} {hit.passage.article.title * hit.passage.is_first}" for hit in scored)
+            right = [case.holds_the_answer(hit.passage.article, text) for hit, text in zip(scored, texts, strict=True)]
+            lists.append((case, [hit.signals for hit in scored], right))
     fit_ranking(f"{mode}.passage", lists)
 
 
 def fit_sentences(mode: str, cases: list[Case]) -> None:
-    lists = []
+    lists = defaultdict(list)
     for case in cases:
-        for quotes in rank_sentences(case.retriever, case.search()):
-            right = [case.golden.is_held_by(quote.passage.article.url, quote.text) for quote in quotes]
-            lists.append((case, [quote.signals for quote in quotes], right))
-    fit_ranking(f"{mode}.sentence", lists)
+        for quotes in rank_sentences(case.retriever, found := case.search()):
+            right = [case.holds_the_answer(quote.passage.article, quote.text) for quote in quotes]
+            model = "clause" if mode == "semantic" and found.question.parts else "sentence"
+            lists[model].append((case, [quote.signals for quote in quotes], right))
+    for model, each in lists.items():
+        fit_ranking(f"{mode}.{model}", each)
 
 
-def fit_refusal(model: str, judged: list[tuple[Case, Signals]]) -> None:
-    """Answerable and unanswerable questions weigh the same, in each corpus."""
-    names = sorted(judged[0][1])
-    groups = [(case.corpus, case.golden.answerable) for case, _ in judged]
-    x, y = matrix([signals for _, signals in judged], names), np.array([answerable for _, answerable in groups], float)
-    sizes = Counter(groups)
-    share = np.array([1 / max(sizes[group], SMALL_GROUP) for group in groups])
-    fold = np.array([case.number % FOLDS for case, _ in judged])
-    caution = CAUTION.get(model, 0) * np.array([name == "bias" for name in names])
-
-    def weights_from(rows: np.ndarray) -> np.ndarray:
-        return np.asarray(monotone(x[rows], y[rows], share[rows], REFUSAL_PENALTY, names) - caution)
-
-    scores = held_out(x, weights_from, fold)
-    for group in sorted(sizes):
-        answered = np.mean(scores[[each == group for each in groups]] > 0)
-        print(model, *group, f"({sizes[group]}) answered in held-out folds: {answered:.3f}")
-    save(model, names, weights_from(np.ones(len(y), bool)))
+def fit_chance(model: str, judged: list[Judged], labels: list[bool], shares: list[float]) -> Array:
+    """Saves the weights, and returns held-out scores."""
+    names = sorted({name for each in judged for name in each.signals})
+    x, y, share = matrix([each.signals for each in judged], names), np.array(labels, float), np.array(shares)
+    save(model, names, monotone(x, y, share, CERTAINTY_PENALTY, names))
+    folds = np.array([each.case.number % FOLDS for each in judged])
+    return held_out(x, lambda rows: monotone(x[rows], y[rows], share[rows], CERTAINTY_PENALTY, names), folds)
 
 
-def fit_refusals(mode: str, cases: list[Case]) -> None:
-    judged = defaultdict(list)
+def fit_being_right(judged: list[Judged], suffix: str = "") -> None:
+    for model in sorted({each.model for each in judged}):
+        own = [each for each in judged if each.model == model]
+        shares = [0.4 if each.case.tag == "taken-out" else 1 for each in own]
+        for each, odds in zip(
+            own, fit_chance(model + suffix, own, [each.is_right for each in own], shares), strict=True
+        ):
+            each.odds = odds
+
+
+def place_threshold(judged: list[Judged], answerable: int) -> float:
+    near = [each.odds for each in judged if each.case.tag == "near-miss"]
+    wrong = sorted(
+        (
+            each.odds
+            for each in judged
+            if each.case.corpus == EVERYDAY and each.case.golden.answerable and not each.is_right
+        ),
+        reverse=True,
+    )
+    return round(float(max(np.quantile(near, 1 - NEAR_ANSWERED), wrong[int(WRONG * answerable)])), 2)
+
+
+def report(judged: list[Judged], level: float) -> None:
+    groups = defaultdict(list)
+    for each in judged:
+        sort = (
+            "answerable"
+            if each.case.golden.answerable
+            else each.case.tag
+            if each.case.corpus == EVERYDAY
+            else "unanswerable"
+        )
+        groups[each.case.corpus, sort, each.model].append(
+            (each.odds > level, each.odds > level and each.is_right, each.is_right)
+        )
+    for group, rows in sorted(groups.items()):
+        if len(rows) > 20:
+            print(
+                " ",
+                *group,
+                len(rows),
+                "answered, right, right if always answered:",
+                np.mean(rows, axis=0).round(3),
+                flush=True,
+            )
+
+
+def fit_certainty(mode: str, cases: list[Case]) -> None:
+    single, compound = [], []
     for case in cases:
         rankings = rank_sentences(case.retriever, found := case.search())
-        if rankings and case.question.is_compound:
-            judged[f"{mode}.compound"].append((case, compound_signals(found, rankings)))
-        elif rankings and not case.question.parts:
-            judged[model_for(mode, rankings[0])].append((case, single_signals(found, rankings[0])))
-    for model, each in judged.items():
-        fit_refusal(model, each)
+        if rankings and found.question.is_compound:
+            compound.append(
+                Judged(case, compound_signals(found, rankings), case.golden.answerable, [], f"{mode}.compound")
+            )
+        elif rankings and not found.question.parts:
+            said = head(" ".join(quote.text for quote in choose(rankings[0], case.retriever.library)), ANSWER_BYTES)
+            is_right = case.golden.answerable and case.golden.is_answered_by(said)
+            single.append(
+                Judged(case, single_signals(found, rankings[0]), is_right, rankings[0], model_for(mode, rankings[0]))
+            )
+    fit_being_right(compound)
+    report(compound, COMPOUND_THRESHOLD)
+    answerable = sum(case.corpus == EVERYDAY and case.golden.answerable for case in cases)
+    fit_closeness(mode, single, answerable)
+    fit_being_right(single)
+    level = place_threshold(single, answerable)
+    report(single, level)
+    thresholds = {f"{mode}.compound": COMPOUND_THRESHOLD} | {each.model: level for each in single}
+    if mode == "semantic":
+        doubtful = [each for each in single if abs(each.odds - level) < DOUBT]
+        for each in doubtful:
+            each.signals = each.signals | reading_signals(each.case.retriever, each.ranking)
+        fit_being_right(doubtful, ".read")
+        level = place_threshold(single, answerable)
+        print("with the entailment model, for", len(doubtful), "of", len(single))
+        report(single, level)
+        thresholds |= {f"{each.model}.read": level for each in single}
+    save_thresholds(thresholds)
 
 
-def main(*pairs: str) -> None:
-    cases = [case for pair in pairs for case in load_cases(*map(Path, pair.split("=")))]
-    mode, answerable = (
-        cases[0].retriever.mode,
-        [case for case in cases if case.golden.evidence and case.golden.answerable],
+def fit_closeness(mode: str, single: list[Judged], answerable: int) -> None:
+    judged = [each for each in single if each.case.golden.answerable or each.case.tag == "uncovered"]
+    labels = [each.case.golden.answerable for each in judged]
+    scores = fit_chance(f"{mode}.close", judged, labels, [1 if label else 4 for label in labels])
+    everyday = sorted(
+        s
+        for s, each in zip(scores, judged, strict=True)
+        if each.case.corpus == EVERYDAY and each.case.golden.answerable
     )
+    level = everyday[max(int(DENIED[mode] * answerable) - (answerable - len(everyday)), 0)]
+    print(f"{mode}.close: uncovered questions refused", np.mean(scores[~np.array(labels)] <= level).round(3))
+    save_thresholds({f"{mode}.close": round(float(level), 2)})
+
+
+def fit_articles(mode: str, cases: list[Case]) -> None:
+    meant = [case for case in cases if case.tag in ("find", "summary") and case.request(Kind(case.tag)).subject]
+    topics = [case for case in cases if case.tag == "topic" and case.request(Kind.TOPIC).subject]
+    uncovered = [case for case in cases if case.tag == "uncovered"][::3]
+    lists = []
+    for case in meant + topics:
+        found = case.retriever.search(case.request(Kind(case.tag)), Filter(), ARTICLES_JUDGED, "article")
+        scored = [hit for hit in found.by_part[0] if hit.score > -np.inf]
+        lists.append((case, [hit.signals for hit in scored], [case.is_meant(hit.passage.article) for hit in scored]))
+    fit_ranking(f"{mode}.article", lists)
+
+    def judge(case: Case, kind: Kind, count: int) -> list[Judged]:
+        candidates = rank_articles(case.request(kind), case.retriever, Filter())[:count]
+        return [
+            Judged(case, each.signals, case.golden.answerable and case.is_meant(each.article), [])
+            for each in candidates
+        ]
+
+    firsts = [each for case in meant for each in judge(case, Kind(case.tag), 1)]
+    firsts += [each for case in meant[::3] for each in judge(case.without_evidence(), Kind(case.tag), 1)]
+    firsts += [each for case in uncovered for each in judge(case, Kind.FIND, 1)]
+    members = [each for case in topics + uncovered for each in judge(case, Kind.TOPIC, ARTICLES_JUDGED)]
+    for name, judged, level in (("meant", firsts, -0.3), ("about", members, -0.5)):
+        labels = np.array([each.is_right for each in judged])
+        said = fit_chance(f"{mode}.{name}", judged, list(labels), [1] * len(judged)) > level
+        print(f"{mode}.{name}: precision {labels[said].mean():.3f}, recall {said[labels].mean():.3f}")
+        save_thresholds({f"{mode}.{name}": level})
+
+
+def main(mode: str, *pairs: str) -> None:
+    models = CachedModels() if mode == "semantic" else None
+    cases = [case for pair in pairs for case in load_cases(Path(pair.split("=")[0]), Path(pair.split("=")[1]), models)]
+    facts = [case for case in cases if case.tag not in ABOUT_ARTICLES]
+    answerable = [case for case in facts if case.golden.answerable]
     fit_passages(mode, answerable)
     fit_sentences(mode, answerable)
-    fit_refusals(mode, cases)
+    fit_articles(mode, cases)
+    # A corpus with no unanswerable questions would teach that whatever looks like it is answerable.
+    taken_out = [
+        case.without_evidence()
+        for case in answerable[::3]
+        if case.corpus == EVERYDAY or all(each.golden.answerable for each in facts if each.corpus == case.corpus)
+    ]
+    fit_certainty(mode, facts + taken_out)
 
 
 if __name__ == "__main__":

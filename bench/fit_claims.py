@@ -1,8 +1,8 @@
-"""Fit the verifier's weights, and print cross-validated figures.
+"""Fit the verifier's weights on half of each set of claims, and print figures for the other half.
 
     python -m bench.fit_claims FOLDER
 
-FOLDER holds en.jsonl.gz and zh.jsonl.gz, with lines of {question, claim, passages, supported}.
+FOLDER holds files named SET.jsonl.gz, with lines of {question, claim, passages, supported}.
 """
 
 import gzip
@@ -11,46 +11,93 @@ import sys
 import zlib
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from bench.regression import FOLDS, held_out, matrix, monotone, save
+from bench.model_cache import CachedModels
+from bench.regression import matrix, monotone, save, save_thresholds
 from feedask.assistant.checking.comparison import Cited, Comparison
-from feedask.assistant.checking.verifier import first_fault, signals
+from feedask.assistant.checking.entailment import entailment_signals, model_for_claim
+from feedask.assistant.checking.verifier import by_form
+from feedask.assistant.weights import Signals, score, threshold
+from feedask.models.local import Models
 
-PENALTY = 0.001
-# Rules reject some true claims before the weights see them. The threshold keeps this share of all true ones.
-KEPT = {"en": 0.735, "zh": 0.89}
+PENALTY = 0.002
+# Rules reject some true claims before the weights see them. Each threshold keeps this share of all true ones.
+KEPT = {"entailed.en": 0.85, "entailed.zh": 0.89, "entailed.translation": 0.85}
 
 
-def fit(folder: Path, language: str) -> None:
-    with gzip.open(folder / f"{language}.jsonl.gz", "rt", encoding="utf-8") as file:
-        records = list(map(json.loads, file))
-    checks = [Comparison(each["claim"], list(map(Cited, each["passages"]))) for each in records]
-    faults = [first_fault(check, each["question"]) for check, each in zip(checks, records, strict=True)]
-    y, passes = np.array([each["supported"] for each in records]), np.array([not fault for fault in faults])
-    print(
-        language,
-        "rules:",
-        Counter((f.kind, bool(label)) for f, label in zip(faults, y, strict=True) if f),
+class Example(NamedTuple):
+    source: str
+    is_fitted: bool
+    is_true: bool
+    model: str
+    settled: bool | None  # The verdict, where form alone gives it.
+    signals: Signals
+
+
+def load(path: Path, models: Models) -> list[Example]:
+    examples = []
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        for record in map(json.loads, file):
+            pair = Comparison(record["claim"], list(map(Cited, record["passages"])))
+            verdict = by_form(pair)
+            is_fitted = zlib.crc32(record["passages"][0].encode()) % 2 == 0  # So that no passage is in both halves.
+            signals = {} if verdict else entailment_signals(pair, models)
+            settled = not verdict.fault if verdict else None
+            examples.append(
+                Example(
+                    path.name.partition(".")[0], is_fitted, record["supported"], model_for_claim(pair), settled, signals
+                )
+            )
+    return examples
+
+
+def fit(model: str, examples: list[Example]) -> None:
+    """Every set weighs the same, and in each the true claims as much as the false."""
+    own = [each for each in examples if each.is_fitted and each.model == model]
+    sizes = Counter((each.source, each.is_true) for each in own)
+    shares = {group: 1 / max(size, 25) for group, size in sizes.items()}
+    judged = [each for each in own if each.settled is None]
+    names = sorted({name for each in judged for name in each.signals})
+    x, y = matrix([each.signals for each in judged], names), np.array([each.is_true for each in judged], float)
+    save(model, names, monotone(x, y, np.array([shares[each.source, each.is_true] for each in judged]), PENALTY, names))
+    true = [each for each in own if each.is_true]
+    level = np.quantile(
+        [_odds(each) for each in true],
+        1 - KEPT[model],
+        weights=[shares[each.source, True] for each in true],
+        method="inverted_cdf",
     )
-    rows = [signals(check) if ok else {} for check, ok in zip(checks, passes, strict=True)]
-    names = sorted({name for row in rows for name in row})
-    x = matrix(rows, names)
+    save_thresholds({model: round(float(level) - 0.01, 2)})
 
-    def weights_from(used: np.ndarray) -> np.ndarray:
-        w = monotone(x[used & passes], y[used & passes], np.ones((used & passes).sum()), PENALTY, names)
-        true_scores = np.where(passes, x @ w, -1e9)[used & y]
-        w[names.index("bias")] -= np.quantile(true_scores, 1 - KEPT[language])
-        return w
 
-    fold = np.array([zlib.crc32(each["question"].encode()) % FOLDS for each in records])
-    accepted = (held_out(x, weights_from, fold) > 0) & passes
-    kept, caught = accepted[y].mean(), 1 - accepted[~y].mean()
-    print(f"{language} in held-out folds: kept {kept:.3f}, caught {caught:.3f}, balanced {(kept + caught) / 2:.3f}")
-    save(f"claim.{language}", names, weights_from(np.ones(len(y), bool)))
+def _odds(example: Example) -> float:
+    return score(example.model, example.signals) if example.settled is None else 99 if example.settled else -99
+
+
+def main(folder: str) -> None:
+    models = CachedModels()
+    examples = [each for path in sorted(Path(folder).glob("*.jsonl.gz")) for each in load(path, models)]
+    for model in KEPT:
+        fit(model, examples)
+    groups = {
+        name: [each for each in examples if each.source == name] for name in sorted({each.source for each in examples})
+    }
+    groups["translations"] = [each for each in examples if each.model == "entailed.translation"]
+    for name, group in groups.items():
+        for half in (True, False):
+            verdicts = [(each.is_true, _odds(each) > threshold(each.model)) for each in group if each.is_fitted == half]
+            kept, caught = (
+                np.mean([passed == label for is_true, passed in verdicts if is_true == label])
+                for label in (True, False)
+            )
+            print(
+                f"{name}, {'fitted' if half else 'unseen'} ({len(verdicts)}): kept {kept:.3f}, caught "
+                f"{caught:.3f}, balanced {(kept + caught) / 2:.3f}"
+            )
 
 
 if __name__ == "__main__":
-    for each in KEPT:
-        fit(Path(sys.argv[1]), each)
+    main(sys.argv[1])

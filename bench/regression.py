@@ -40,7 +40,7 @@ def monotone(x: Array, y: Array, share: Array, penalty: float, names: Sequence[s
 def listwise(lists: Sequence[tuple[Array, Array, float]], penalty: float) -> Array:
     """Weights under which a softmax over each list puts the most on its right rows. Each list has a weight too."""
     w, total = np.zeros(lists[0][0].shape[1]), sum(share for _, _, share in lists)
-    for _ in range(25):
+    for _ in range(12):
         gradient, curvature = penalty * w, penalty * np.eye(len(w))
         for x, is_right, share in lists:
             p = np.exp(x @ w - (x @ w).max())
@@ -61,9 +61,15 @@ def held_out(x: Array, fit: Callable[[NDArray[np.bool_]], Array], fold: NDArray[
 
 
 def save(model: str, names: Sequence[str], w: Array) -> None:
+    _write(model, {name: round(float(value), 2) for name, value in zip(names, w, strict=True) if abs(value) >= 0.02})
+
+
+def save_thresholds(levels: dict[str, float]) -> None:
+    _write("thresholds", weights()["thresholds"] | levels)
+
+
+def _write(model: str, values: Signals) -> None:
     weights.cache_clear()
-    weights()[model] = {
-        name: round(float(value), 2) for name, value in zip(names, w, strict=True) if abs(value) >= 0.005
-    }
-    lines = (f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in sorted(weights().items()))
+    weights()[model] = values
+    lines = (f"  {json.dumps(name)}: {json.dumps(each, sort_keys=True)}" for name, each in sorted(weights().items()))
     WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")

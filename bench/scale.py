@@ -121,7 +121,7 @@ def time_semantic(home: Home, questions: list[str]) -> None:
                     EMBEDDER.name,
                     ((p.id, rng.integers(-35, 35, 384 * len(windows_of(p)), np.int8).tobytes()) for p in passages),
                 )
-    home.save_setting("semantic", True)
+    home.save_settings(semantic=True)
     report("cold semantic ask", f"{timed([FEEDASK, '--home', home.path, 'ask', QUESTION]).seconds:.2f} s")
     run = timed([FEEDASK, "--home", home.path, "ask", "-", "--json"], "\n".join(questions[:45]))
     times = [json.loads(line)["usage"]["seconds"] for line in run.output.splitlines()[1:]]

@@ -1,6 +1,5 @@
 """Check a home's settings, store, sources and model, and say how to fix each."""
 
-import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,11 +8,9 @@ from feedask.errors import FeedaskError
 from feedask.ingest.fetch.polling import request_for
 from feedask.ingest.sources.source_list import load_sources
 from feedask.messages import Message
-from feedask.models.catalog import are_ready
+from feedask.models.catalog import are_ready, can_run_here
 from feedask.settings import Home
 from feedask.store.connection import ARTICLES, HISTORY, find_damage
-
-PROBE_TOKENS, PROBE_SECONDS = 16, 30
 
 
 class Finding(NamedTuple):
@@ -34,7 +31,7 @@ def examine(home: Home) -> list[Finding]:
 
 
 def _settings(home: Home) -> str:
-    return f"home is {home.path}; time zone {home.settings().zone if home.settings().timezone else 'of the system'}"
+    return Message("doctor_home", path=home.path, zone=home.settings().now().tzname())
 
 
 def _sources(home: Home) -> str:
@@ -43,15 +40,15 @@ def _sources(home: Home) -> str:
         raise FeedaskError(Message("none_listed"))
     for source in sources:
         request_for(source)
-    advice = {
-        "failing": "check its address, then run `feedask ingest --force`",
-        "gone": "run `feedask remove`, and add its new address",
-    }
     health = source_health(home)
-    if broken := [f"{each.name}: {each.error}; {advice[each.state]}" for each in health if each.state in advice]:
+    if broken := [
+        Message(f"doctor_{each.state}", name=each.label, cause=each.error)
+        for each in health
+        if each.failures and each.state != "removed"
+    ]:
         raise FeedaskError("\n".join(broken))
-    quiet = ", ".join(each.name for each in health if each.state == "quiet")
-    return f"{len(sources)} listed" + f"; these have gone quiet, and may have moved: {quiet}" * bool(quiet)
+    quiet = ", ".join(each.label for each in health if each.state == "quiet")
+    return Message("doctor_quiet" if quiet else "doctor_listed", count=len(sources), names=quiet)
 
 
 def _store(home: Home) -> str:
@@ -60,38 +57,28 @@ def _store(home: Home) -> str:
             raise FeedaskError(Message("store_damaged", path=path, damage=damage))
     if not (count := status(home)["articles"]):
         raise FeedaskError(Message("no_articles"))
-    return f"{count:,} articles, and the files are sound"
+    return Message("doctor_store", count=count)
 
 
 def _semantic(home: Home) -> str:
     if not home.settings().semantic:
-        return "off; `feedask semantic on` adds search by meaning and across languages"
+        return Message("doctor_semantic_off" if can_run_here() else "no_runtime")
     if not are_ready():
         raise FeedaskError(Message("on_without_models"))
     backlog = status(home)["unembedded"]
-    return "on" + f"; {backlog:,} passages are still to embed, which `feedask semantic on` does" * bool(backlog)
+    return Message("status_backlog", count=backlog) if backlog else Message("semantic_on")
 
 
 def _model(home: Home) -> str:
     settings = home.settings()
     if not settings.model:
-        return "none; answers are quotations. Set FEEDASK_MODEL to use one"
-    from feedask.assistant.agent.budget import Allowance
+        return Message("doctor_no_model")
     from feedask.assistant.agent.provider.client import configured_clients
-    from feedask.assistant.agent.provider.replies import ModelError
+    from feedask.assistant.agent.provider.probe import probe
 
-    said = []
+    said: list[str] = []
     for client in configured_clients(settings):
-        try:
-            client.complete(
-                [{"role": "user", "content": "Say OK."}], [], Allowance(PROBE_TOKENS, PROBE_SECONDS), threading.Event()
-            )
-        except ModelError as error:
-            raise FeedaskError(
-                f"{client.model}: {str(error) or f'no reply in {PROBE_SECONDS} s'}; see docs/models.md"
-            ) from error
-        said.append(
-            f"{client.model} replies"
-            + " (its price is unknown; set input_price and output_price)" * (not client.pricing.price)
-        )
-    return "; ".join(said)
+        said.append(Message("model_calls" if probe(client) else "model_did_not_call", model=client.model))
+        if not client.pricing.price:
+            said.append(Message("price_unknown"))
+    return "\n".join(said)

@@ -30,6 +30,7 @@ class Settings:
     tool_calls: str = "native"
     cap_field: str = "auto"
     extra_body: dict[str, Any] = field(default_factory=dict)
+    fallback_extra_body: dict[str, Any] = field(default_factory=dict)
     context_tokens: int = 16_000
     reply_tokens: int = 2_000
     max_rounds: int = 6
@@ -75,7 +76,7 @@ class Settings:
 
 
 def _convert(key: str, kind: Any, value: Any) -> Any:
-    if key == "extra_body":
+    if key.endswith("extra_body"):
         if not isinstance(value, dict):
             raise ValueError("a table in feedask.toml")
         return value
@@ -95,7 +96,7 @@ def _convert(key: str, kind: Any, value: Any) -> Any:
     except ValueError:
         number = -1
     if not 0 <= number < math.inf:
-        raise ValueError(f"a {'whole ' * (kind is int)}number, zero or more")
+        raise ValueError("a whole number, zero or more" if kind is int else "a number, zero or more")
     return number
 
 
@@ -144,6 +145,10 @@ class Home:
         return self.path / "data" / "removed.yaml"
 
     @property
+    def key_file(self) -> Path:
+        return self.path / "data" / "page-key"
+
+    @property
     def database(self) -> Path:
         return self.path / "data" / "feedask.db"
 
@@ -162,8 +167,10 @@ class Home:
     def settings(self) -> Settings:
         names = (f"FEEDASK_{f.name.upper()}" for f in fields(Settings))
         variables = {name: os.environ[name] for name in names if name in os.environ}
-        saved = Settings().with_values(str(self.settings_file), self._saved_values())
-        return saved.with_values("environment", variables)
+        return self.saved_settings().with_values("environment", variables)
+
+    def saved_settings(self) -> Settings:
+        return Settings().with_values(str(self.settings_file), self._saved_values())
 
     def _saved_values(self) -> dict[str, Any]:
         if not self.settings_file.exists():
@@ -177,10 +184,15 @@ class Home:
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{self.settings_file}: {error}") from error
 
-    def save_setting(self, key: str, value: object) -> None:
+    def save_settings(self, **values: object) -> None:
+        """None takes a setting out. Comments stay."""
         import tomlkit
 
-        spelling = next((saved for saved in self._saved_values() if saved.lower() == key), key)
+        spellings = {saved.lower(): saved for saved in self._saved_values()}
         document = tomlkit.parse(read_settings_file(self.settings_file) if self.settings_file.exists() else "")
-        document[spelling] = value
+        for key, value in values.items():
+            if value is None:
+                document.pop(spellings.get(key, key), None)
+            else:
+                document[spellings.get(key, key)] = value
         write_atomically(self.settings_file, tomlkit.dumps(document))

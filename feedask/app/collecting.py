@@ -26,10 +26,14 @@ def ingest(
     progress: Progress = no_progress,
     clock: Callable[[], float] = time.time,
     settings: Settings | None = None,
+    try_failing: bool = False,
 ) -> Report:
+    """`try_failing` does not wait out our own back-off. A host that has asked for a pause still gets it."""
     settings, sources = settings or home.settings(), load_sources(home.sources_file)
     fetcher = new_fetcher(settings, clock)
     with open_writer(home.database) as writer:
+        if try_failing:
+            writer.end_back_offs()
         report = Ingest(home, settings, writer, fetcher, int(clock()), force).run(sources, progress)
         if settings.semantic:
             fetch_lacking_models(home, report.warnings.append, progress)

@@ -19,7 +19,10 @@ DEMO_QUESTIONS = (
     "When does the Quillhaven tram open?",
     "How much did the Gullwing Bridge repair cost?",
     "星槎 X2 的售价是多少？",
-    "Who won the Quillhaven chess championship?",
+    "timeline of the tram",
+    "summarise the article about the Gullwing Bridge repair",
+    "How much does the Pippin drone cost?",
+    "What is the capital of Australia?",
 )
 
 

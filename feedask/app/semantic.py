@@ -38,7 +38,7 @@ def get_models(home: Home, progress: Progress = no_progress) -> None:
 
 def turn_semantic_on(home: Home, progress: Progress = no_progress) -> None:
     get_models(home, progress)
-    home.save_setting("semantic", True)
+    home.save_settings(semantic=True)
     embed_all(home, progress)
 
 

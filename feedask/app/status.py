@@ -66,3 +66,8 @@ def articles_per_day(home: Home, now: datetime, days: int) -> list[tuple[date, i
         times = library.publish_times(int((now - timedelta(days)).timestamp())) if library else []
     counts = Counter(datetime.fromtimestamp(each, now.tzinfo).date() for each in times)
     return [(day := now.date() - timedelta(back), counts[day]) for back in reversed(range(days))]
+
+
+def stored_count(home: Home) -> int:
+    with library_if_any(home) as library:
+        return library.article_count() if library else 0

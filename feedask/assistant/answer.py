@@ -1,31 +1,90 @@
-"""The one Answer that the terminal, the page, MCP and the eval all show, and the progress events before it."""
+"""The one Answer that the terminal, the page, MCP and the eval all show."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from enum import StrEnum
+from typing import Any
 
+from feedask.messages import say
 from feedask.store.records import Passage
 from feedask.text.plain import iso
 
 
-class Event(NamedTuple):
-    kind: str  # searching, found, reading, thinking, checking or failed
-    text: str
+class Status(StrEnum):
+    ANSWERED = "answered"
+    PARTIAL = "partial"
+    UNSURE = "unsure"  # No claim, and one to three leads.
+    NO_ANSWER = "no_answer"  # Nothing stored comes close.
+    CLARIFY = "clarify"
+    ERROR = "error"
 
 
-Listener = Callable[[Event], None]
+class Kind(StrEnum):
+    """What a question asks for."""
+
+    FACT = "fact"
+    FIND = "find"
+    LIST = "list"
+    COUNT = "count"
+    SUMMARY = "summary"
+    TOPIC = "topic"
+    COMPARE = "compare"
+    NEWS = "news"
+    READ = "read"  # More of an article that has come up.
+    CORRECTION = "correction"
+    GREETING = "greeting"
+    DIGEST = "digest"
 
 
-def ignore(event: Event) -> None:
-    pass
+class Check(StrEnum):
+    """What a claim has passed."""
+
+    VERBATIM = "verbatim"
+    SUPPORTED = "supported"
+    TRANSLATED = "translated"
+
+
+class Checker(StrEnum):
+    """What judged its meaning. Code always checks its figures, links and quoted words."""
+
+    NONE = "none"  # It is stored text.
+    WORDS = "words"
+    ENTAILMENT = "entailment"
+    SECOND_READING = "second_reading"
+
+
+@dataclass
+class Context:
+    """What the next question may lean on. It says where to look, and is never evidence."""
+
+    question: str = ""  # The last one that stood alone.
+    subject: str = ""
+    article_ids: list[int] = field(default_factory=list)
+    since: int | None = None
+    until: int | None = None
+    source_ids: list[int] = field(default_factory=list)
+    bylines: list[str] = field(default_factory=list)
+    listed_ids: list[int] = field(default_factory=list)  # Those of the last answer that had several.
+    shown: int = 0  # How many articles of a list have been shown.
+    awaits_correction: bool = False
 
 
 @dataclass
 class Claim:
     text: str
-    citations: list[int]
-    checked: str  # verbatim, supported or translated
+    citations: list[int] = field(default_factory=list)
+    checked: Check = Check.VERBATIM
     lead: str = "\n\n"  # What stands before it: a space, a blank line, a list marker or a table's header.
+    label: str = ""  # A date or a source's name from the store, shown before it.
+    checker: Checker = Checker.NONE
+
+    def marked(self, numbers: Iterable[int]) -> str:
+        """As text, with what stands before it and these citation marks."""
+        opening = f"{self.lead}{self.label} · " if self.label else self.lead
+        if is_table_row(self.text):
+            return f"{opening}{self.text[:-1]}{marks(numbers)} |"
+        gap = "\n" if self.text.endswith("```") else " "
+        return f"{opening}{self.text}{gap}{marks(numbers)}"
 
 
 @dataclass
@@ -64,7 +123,7 @@ class Usage:
 
 @dataclass
 class Answer:
-    status: str  # answered, partial, no_answer, clarify or error
+    status: Status
     answer: str = ""  # The claims, rendered. With no claims, the refusal or the question back.
     claims: list[Claim] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
@@ -80,19 +139,25 @@ class Answer:
     background: list[str] = field(default_factory=list)  # General knowledge, not from the feeds.
     user_notes: list[str] = field(default_factory=list)
     question: str = ""
-    understood: str = ""  # The question with a follow-up's references filled in.
+    understood: str = ""  # The question as it was searched for, with any mistyped word corrected.
+    kind: Kind = Kind.FACT
+    reading: list[str] = field(default_factory=list)  # The kind, subject, limits and context that were used.
+    total: int | None = None  # How many stored articles fit, whether or not all are shown.
+    left_out: int = 0  # How many new articles a digest has no line for.
+    context: Context = field(default_factory=Context)
+    watched: list[dict[str, Any]] = field(default_factory=list)
     language: str = "en"
-    is_news: bool = False  # A list of separate stories, which do not vouch for each other.
     run_id: int | None = None
     conversation_id: int | None = None
 
-    def add_claim(
-        self, text: str, quotes: list[tuple[Passage, str]], checked: str = "verbatim", lead: str = "\n\n"
-    ) -> Claim:
-        claim = Claim(text, list(dict.fromkeys(self._cite(*quote) for quote in quotes)), checked, lead)
-        cited = marks(claim.citations)
-        marked = f"{text[:-1]}{cited} |" if is_table_row(text) else f"{text} {cited}"
-        self.answer = f"{self.answer if self.claims else ''}{lead}{marked}".lstrip()
+    @property
+    def has_spoken(self) -> bool:
+        return self.status in (Status.ANSWERED, Status.PARTIAL)
+
+    def add_claim(self, claim: Claim, quotes: Iterable[tuple[Passage, str]]) -> Claim:
+        """Cite the quotes for it, and append it."""
+        claim.citations = list(dict.fromkeys([*claim.citations, *(self._cite(*quote) for quote in quotes)]))
+        self.answer = f"{self.answer if self.claims else ''}{claim.marked(claim.citations)}".strip()
         self.claims.append(claim)
         return claim
 
@@ -115,8 +180,20 @@ class Answer:
     def from_json(cls, data: dict[str, Any]) -> "Answer":
         kinds = {"claims": Claim, "citations": Citation, "unverified": Unverified, "inferences": Inference}
         lists = {name: [kind(**item) for item in data[name]] for name, kind in kinds.items()}
-        fields: dict[str, Any] = data | lists | {"usage": Usage(**data["usage"])}
-        return cls(**fields)
+        values: dict[str, Any] = data | lists | {"usage": Usage(**data["usage"]), "status": Status(data["status"])}
+        # Format 1 kept no kind, context or checker. It checked by words.
+        for claim in values["claims"] if "kind" not in data else ():
+            claim.checker = Checker.NONE if claim.checked == Check.VERBATIM else Checker.WORDS
+        values["kind"] = Kind(data.get("kind") or (Kind.NEWS if values.pop("is_news") else Kind.FACT))
+        cited = [citation.article_id for citation in values["citations"]]
+        values["context"] = Context(**data.get("context") or {"question": data["understood"], "article_ids": cited})
+        return cls(**values)
+
+
+def total_line(answer: Answer) -> str:
+    """What a list of stored titles opens with. A chat model says it in its own words."""
+    is_listed = answer.kind in (Kind.LIST, Kind.COUNT) and answer.claims and answer.claims[0].label
+    return say(answer.language, "total", count=answer.total) if is_listed else ""
 
 
 def marks(numbers: Iterable[int]) -> str:
@@ -124,4 +201,4 @@ def marks(numbers: Iterable[int]) -> str:
 
 
 def is_table_row(text: str) -> bool:
-    return len(text) > 2 and text.startswith("|") and text.endswith("|")
+    return len(text) > 2 and text.startswith("|") and text.endswith("|") and "\n" not in text

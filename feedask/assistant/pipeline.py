@@ -1,4 +1,4 @@
-"""Answer a question: understand it, search first, let a writer draft, and cross-check the result."""
+"""From words to an Answer, one way: understand, gather, write, check."""
 
 import threading
 import time
@@ -9,19 +9,40 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from feedask.assistant import writers
-from feedask.assistant.answer import Answer, Listener, Usage, ignore
+from feedask.assistant.answer import Answer, Kind, Status, Usage, total_line
+from feedask.assistant.answering.articles import gather_find, gather_list
+from feedask.assistant.answering.corrections import answer_correction
+from feedask.assistant.answering.digest import gather_digest, with_skipped_stories
+from feedask.assistant.answering.facts import gather_facts
+from feedask.assistant.answering.summary import gather_reading, gather_summary
+from feedask.assistant.answering.topics import gather_comparison, gather_news, gather_topic
+from feedask.assistant.answering.writing import write_from_store
 from feedask.assistant.checking.crosschecks import cross_check
-from feedask.assistant.inquiry import Inquiry
-from feedask.assistant.question.conversation import resolve
+from feedask.assistant.evidence import Draft, Evidence
+from feedask.assistant.journal import Journal, Listener, ignore
+from feedask.assistant.question.account import context_after, reading_of
+from feedask.assistant.question.parsed import Part, Question
 from feedask.assistant.question.understanding import understand
 from feedask.assistant.search.tools import Tools, open_tools
 from feedask.messages import say
+from feedask.models.catalog import EMBEDDER, READER, RERANKER
 from feedask.settings import Settings
 from feedask.store.records import Article, Filter
+from feedask.text.terms import CJK_RUN
 
 if TYPE_CHECKING:
     from feedask.assistant.agent.provider.client import ModelClient
+
+GATHERERS = {
+    Kind.FACT: gather_facts,
+    Kind.FIND: gather_find,
+    Kind.LIST: gather_list,
+    Kind.COUNT: gather_list,
+    Kind.SUMMARY: gather_summary,
+    Kind.TOPIC: gather_topic,
+    Kind.COMPARE: gather_comparison,
+    Kind.NEWS: gather_news,
+}
 
 
 @dataclass
@@ -41,7 +62,7 @@ class Asking:
 class Outcome:
     answer: Answer
     trace: list[dict[str, Any]]
-    correction: str | None = None
+    correction: str = ""
 
 
 class Assistant:
@@ -54,91 +75,77 @@ class Assistant:
 
         return configured_clients(self.settings)
 
-    def ask(self, text: str, asking: Asking) -> Outcome:
+    def ask(self, words: str, asking: Asking) -> Outcome:
         started = self._clock()
-        with open_tools(self.database, self.settings, asking.now) as tools:
-            sources = tools.library.sources.values()
-            asked = understand(text, sources, asking.now)
-            resolved = resolve(asked, asking.earlier[-1] if asking.earlier else None)
-            question = (
-                asked
-                if resolved.text == asked.text
-                else replace(understand(resolved.text, sources, asking.now), language=asked.language)
-            )
-            inquiry = Inquiry(question, tools, asking.listener, asking.cancelled, asking.earlier)
-            tools.scope = tools.filter(asking.since, asking.until, asking.source)
-            inquiry.trace += [{"step": "filter", **tools.scope._asdict()}] * (tools.scope != Filter())
-            if resolved.ask_back or question.intent == "greeting":
-                answer = Answer("clarify", resolved.ask_back or say(question.language, "help"))
-            elif resolved.correction:
-                answer = writers.answer_correction(inquiry, resolved.correction)
-            else:
-                writer = writers.News(inquiry) if question.intent == "news" else writers.Lookup(inquiry)
-                answer = self._write(inquiry, writer, started)
-            answer.question = asked.text
-            return Outcome(self._finish(answer, inquiry, started), inquiry.trace, resolved.correction)
+        with open_tools(self.database, self.settings, asking.now) as everything:
+            if models := everything.retriever.models:
+                models.prepare(EMBEDDER, RERANKER, *([] if CJK_RUN.search(words) else [READER]))
+            tools = everything.narrowed(everything.filter(asking.since, asking.until, asking.source))
+            question = understand(words, asking.earlier[-1] if asking.earlier else None, tools.library, asking.now)
+            journal = Journal(question.language, asking.listener, asking.cancelled)
+            if tools.scope != Filter():
+                journal.record("filter", **tools.scope._asdict())
+            evidence = self._gather(question, tools, journal, asking.earlier)
+            draft = self._write(evidence, tools, journal, asking.earlier, started)
+            return Outcome(self._check(draft, evidence, tools, started), journal.steps, question.correction)
 
-    def digest(self, select: Callable[[Tools], list[Article]], language: str, asking: Asking) -> Outcome:
-        from feedask.assistant.agent.prompting import prompt
+    def digest(self, articles: list[Article], total: int, tools: Tools, language: str, asking: Asking) -> Outcome:
+        started, journal = self._clock(), Journal(language, asking.listener, asking.cancelled)
+        question = Question(say(language, "digest"), language, asking.now, Part(""), Kind.DIGEST)
+        evidence = gather_digest(question, articles, total, tools, journal)
+        draft = self._write(evidence, tools, journal, (), started)
+        draft = replace(draft, answer=with_skipped_stories(draft.answer, evidence))
+        return Outcome(self._check(draft, evidence, tools, started), journal.steps)
 
-        started = self._clock()
-        with open_tools(self.database, self.settings, asking.now) as tools:
-            question = replace(understand(prompt("digest"), [], asking.now), intent="news", language=language, parts=())
-            inquiry = Inquiry(question, tools, asking.listener, asking.cancelled)
-            writer = writers.Digest(inquiry, select(tools))
-            tools.scope = tools.filter(None, None, asking.source)
-            answer = self._write(inquiry, writer, started) if inquiry.first_passages else writer.quoted()
-            writer.add_left_out(answer)
-            answer = self._finish(answer, inquiry, started)
-            answer.question = answer.understood = say(language, "digest")
-            return Outcome(answer, inquiry.trace)
+    def _gather(self, question: Question, tools: Tools, journal: Journal, earlier: Sequence[Answer]) -> Evidence:
+        journal.record("question", kind=question.kind, subject=question.subject or question.whole.text)
+        if question.kind is Kind.GREETING:
+            return Evidence(replace(question, ask_back=say(question.language, "help")))
+        if question.ask_back or question.kind is Kind.CORRECTION:
+            return Evidence(question)
+        if question.kind is Kind.READ:
+            return gather_reading(question, tools, earlier)
+        return GATHERERS[question.kind](question, tools, journal)
 
-    def _write(self, inquiry: Inquiry, writer: writers.Writer, started: float) -> Answer:
-        usage, language = Usage(tool_calls=1), inquiry.question.language
-        answer = self._draft(inquiry, usage, started) if self.settings.model else None
-        if not answer:
-            answer = writer.quoted()
-        elif not answer.claims and answer.status in ("answered", "partial"):
-            answer = _in_place_of(answer, writer.quoted(), language)
-        if not answer.claims and answer.status != "clarify":
-            answer.related = writer.closest()
-        answer.notes[:0] = writer.notes
-        answer.usage = usage
-        return answer
-
-    def _draft(self, inquiry: Inquiry, usage: Usage, started: float) -> Answer:
+    def _write(
+        self, evidence: Evidence, tools: Tools, journal: Journal, earlier: Sequence[Answer], started: float
+    ) -> Draft:
+        question = evidence.question
+        if question.ask_back:
+            return Draft(Answer(Status.CLARIFY, question.ask_back))
+        if question.kind is Kind.CORRECTION:
+            return answer_correction(question, tools, journal)
+        has_nothing_to_tell = question.kind in (Kind.DIGEST, Kind.NEWS, Kind.READ) and not evidence.excerpts
+        if not self.settings.model or has_nothing_to_tell:
+            draft = write_from_store(evidence, tools.retriever, journal)
+            draft.answer.usage.tool_calls = 1
+            return draft
         from feedask.assistant.agent.budget import Budget
+        from feedask.assistant.agent.fallback import or_from_store
         from feedask.assistant.agent.loop import Agent
 
-        budget = Budget(self.settings, usage, self._clock, started)
-        limits = {
-            name: getattr(self.settings, f"max_{name}")
-            for name in ("rounds", "tool_calls", "seconds", "cost", "tokens")
-        }
-        inquiry.trace.append({"step": "budget", **limits})
-        return Agent(
-            inquiry, self._clients, budget, lambda: open_tools(self.database, self.settings, inquiry.question.now)
-        ).run()
+        budget = Budget(self.settings, Usage(tool_calls=1), self._clock, started)
+        agent = Agent(
+            evidence,
+            tools,
+            journal,
+            earlier,
+            self._clients,
+            budget,
+            lambda: open_tools(self.database, self.settings, question.now),
+        )
+        draft = or_from_store(agent.run(), evidence, tools.retriever, journal)
+        draft.answer.usage = budget.usage
+        return draft
 
-    def _finish(self, answer: Answer, inquiry: Inquiry, started: float) -> Answer:
-        question = inquiry.question
-        if answer.status != "clarify":
-            cross_check(answer, question, inquiry.seen, inquiry.tools.library.sources.values())
-        answer.understood, answer.language, answer.is_news = question.text, question.language, question.intent == "news"
+    def _check(self, draft: Draft, evidence: Evidence, tools: Tools, started: float) -> Answer:
+        question = evidence.question
+        answer = draft.answer if draft.answer.status is Status.CLARIFY else cross_check(draft, question, tools.library)
+        answer.notes[:0] = evidence.notes
+        answer.question, answer.understood, answer.language = question.text, question.searched_text, question.language
+        answer.kind, answer.total, answer.reading = question.kind, evidence.total, reading_of(question, tools.library)
+        answer.left_out = evidence.left_out
+        answer.context = context_after(question, answer)
+        answer.answer = f"{total_line(answer)}\n{answer.answer}".strip()
         answer.usage.seconds = round(self._clock() - started, 3)
         return answer
-
-
-def _in_place_of(draft: Answer, quoted: Answer, language: str) -> Answer:
-    """The quoted answer, with the account of a draft that has no claim."""
-    quoted.unverified, quoted.background = draft.unverified, draft.background
-    quoted.stop_reason = draft.stop_reason
-    quoted.notes += draft.notes
-    if quoted.claims:
-        quoted.status = "partial"
-        quoted.unfinished += draft.unfinished or [say(language, "unchecked")]
-        quoted.notes.append(say(language, "quoted_instead"))
-    elif draft.status == "partial":  # The work was cut short, so "your feeds do not say" would claim too much.
-        quoted.status, quoted.answer = "partial", say(language, "no_evidence")
-        quoted.unfinished += draft.unfinished
-    return quoted

@@ -1,6 +1,7 @@
 """Linear models over named signals. `bench/fit.py` fits them, and docs/quality.md says on what."""
 
 import json
+import math
 from functools import cache
 from pathlib import Path
 
@@ -14,5 +15,15 @@ def weights() -> dict[str, Signals]:
     return fitted
 
 
+def chance(odds: float) -> float:
+    """From log-odds."""
+    return 1 / (1 + math.exp(-max(odds, -50)))
+
+
 def score(model: str, signals: Signals) -> float:
     return sum(weight * signals.get(name, 0) for name, weight in weights()[model].items())
+
+
+def threshold(model: str) -> float:
+    """The score above which the model says yes."""
+    return weights()["thresholds"].get(model, 0)

@@ -18,16 +18,19 @@ from feedask.cli.options import (
     Words,
     for_each_line,
     for_each_question,
+    home_of,
     home_with_models,
     json_object,
 )
 from feedask.cli.output import fail, print_json
 from feedask.errors import FeedaskError, UsageError
 from feedask.messages import Message
-from feedask.render.terminal import Line, show
+from feedask.render.terminal import Line, show, show_table
+from feedask.text.plain import iso
 
 if TYPE_CHECKING:
-    from feedask.assistant.answer import Answer, Event
+    from feedask.assistant.answer import Answer
+    from feedask.assistant.journal import Event
 
 commands = typer.Typer()
 Continue = Annotated[bool, typer.Option("--continue", help="Follow up on the latest conversation.")]
@@ -92,14 +95,14 @@ def chat(context: typer.Context, follow_up: Continue = False, conversation: Conv
     desk = Desk(home_with_models(context))
     warm_up(desk.settings)
     conversation = conversation or (desk.history.latest_conversation() if follow_up else None)
-    show([Line(f"/new starts afresh, /quit leaves. Feedback: /useful, /{', /'.join(REASONS)}", "dim")])
+    show([Line(Message("chat_help", reasons=", /".join(REASONS)), "dim")])
     with suppress(EOFError, KeyboardInterrupt):
         while (line := input("\n> " if sys.stdin.isatty() else "").strip()) not in ("/quit", "/exit"):
             try:
                 if line == "/new":
                     conversation = None
                 elif line.startswith("/"):
-                    show([f"Noted for run {desk.give_feedback(None, *line[1:].partition(' ')[::2])}."])
+                    show([Message("noted", run_id=desk.give_feedback(None, *line[1:].partition(" ")[::2]))])
                 elif line:
                     with _live_progress(is_slow=bool(desk.settings.model)) as listener:
                         answer = desk.ask(line, Asking(desk.settings.now(), listener=listener), conversation)
@@ -123,12 +126,13 @@ def digest(
 ) -> None:
     """List what is new, story by story. Off a terminal, the text format is silent when nothing is."""
     from feedask.app.desk import Desk
+    from feedask.app.digests import digest as make_digest
     from feedask.assistant.pipeline import Asking
     from feedask.assistant.question.bounds import read_moment
 
     desk = Desk(home_with_models(context))
     asking = Asking(read_moment(now, desk.settings.now()), since=since, source=tag)
-    with desk.digest(asking, language, mark=True) as answer:
+    with make_digest(desk, asking, language, mark=True) as answer:
         if output == "html" and not as_json:
             from feedask.render.html import answer_page
 
@@ -139,6 +143,34 @@ def digest(
             print(markdown(answer, asking.now.tzinfo), flush=True)
         elif answer.claims or as_json or since or sys.stdout.isatty():
             show_answer(answer, asking.now.tzinfo, as_json)
+
+
+@commands.command(context_settings=TEXT_MAY_START_WITH_A_DASH)
+def watch(
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[QUESTION]", help="A question or a topic.")] = None,
+    forget: Annotated[int | None, typer.Option(metavar="ID", help="Stop watching this one.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Watch a question: when a new article answers it, the digest opens with that. With none, list them."""
+    from feedask.app import digests
+    from feedask.store.history import History
+
+    history = History(home_of(context).history)
+    if option := next((word for word in words or [] if word.startswith("--")), None):
+        raise UsageError(Message("no_such_option", option=option))
+    if forget is not None:
+        history.forget_watch(forget)
+    added = digests.watch(history, " ".join(words)) if words else None
+    watches = [each._asdict() | {"made_at": iso(each.made_at)} for each in history.watches()]
+    if as_json:
+        print_json({"watches": watches} | ({"id": added.id} if added else {}))
+    elif added:
+        show([Message("watching", id=added.id, question=added.question)])
+    else:
+        show_table(
+            ("id", "since", "question"), ([each["id"], str(each["made_at"])[:10], each["question"]] for each in watches)
+        )
 
 
 @commands.command()
@@ -164,7 +196,7 @@ def verify(
             raise UsageError(Message("verify_needs"))
         verdict = check(claim, list(map(Cited, passages)), str(record.get("question") or ""), models=models)
         reason = say("en", verdict.fault.kind, what=verdict.fault.what) if verdict.fault else verdict.checked
-        print_json({"supported": not verdict.fault, "reason": reason})
+        print_json({"supported": not verdict.fault, "reason": reason, "checker": verdict.checker})
 
     for_each_line(True, handle)
 
@@ -181,7 +213,7 @@ def show_answer(answer: "Answer", zone: tzinfo | None, as_json: bool = False) ->
 @contextmanager
 def _live_progress(is_slow: bool) -> Iterator[Callable[["Event"], None]]:
     if not sys.stderr.isatty():
-        yield lambda event: show([event.text] * is_slow, sys.stderr)
+        yield lambda event: show([event.text] if is_slow else [], sys.stderr)
         return
     from rich.console import Console
     from rich.text import Text

@@ -1,5 +1,6 @@
 """The eval commands."""
 
+import math
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
@@ -34,6 +35,9 @@ def run(
     minimums: Annotated[
         list[str] | None, typer.Option("--min", metavar="METRIC=VALUE", help="Exit 1 below it.")
     ] = None,
+    maximums: Annotated[
+        list[str] | None, typer.Option("--max", metavar="METRIC=VALUE", help="Exit 1 above it.")
+    ] = None,
     compare: Annotated[
         tuple[str, str] | None, typer.Option(metavar="BEFORE AFTER", help="Two modes or saved runs.")
     ] = None,
@@ -46,7 +50,7 @@ def run(
     from feedask.eval import runs
     from feedask.eval.runner import MODES, run_eval, usual_mode
 
-    floors, home = _floors(minimums or []), home_with_models(context)
+    floors, ceilings, home = _limits(minimums or []), _limits(maximums or []), home_with_models(context)
     wanted = compare or [mode or (usual_mode(home.settings()) if questions else "keyword")]
     with (
         nullcontext(home) if questions else samples.sample_home(semantic="semantic" in wanted) as scored,
@@ -74,13 +78,20 @@ def run(
     else:
         _show_summary(summary)
     metrics = summary["metrics"]
-    below = [
-        f"{name} is {metrics.get(name, 'not measured')}, below {floor}"
+    failed = [
+        Message("metric_below", name=name, value=metrics.get(name, "not measured"), limit=floor)
         for name, floor in floors.items()
         if metrics.get(name, -1) < floor
     ]
-    warn(*below, *[f"{summary['not_run']} questions were not run, at the cost cap"] * bool(summary["not_run"]))
-    raise typer.Exit(bool(below or (floors and summary["not_run"])))
+    failed += [
+        Message("metric_above", name=name, value=metrics.get(name, "not measured"), limit=ceiling)
+        for name, ceiling in ceilings.items()
+        if metrics.get(name, math.inf) > ceiling
+    ]
+    warn(*failed)
+    if summary["not_run"]:
+        warn(Message("questions_not_run", count=summary["not_run"]))
+    raise typer.Exit(bool(failed or ((floors or ceilings) and summary["not_run"])))
 
 
 @commands.command()
@@ -101,10 +112,10 @@ def add(
     if as_json:
         print_json(record)
     else:
-        show([f"Added {record['id']}. Score the set with: feedask eval {path}"])
+        show([Message("golden_added", id=record["id"], path=path)])
 
 
-def _floors(minimums: list[str]) -> dict[str, float]:
+def _limits(minimums: list[str]) -> dict[str, float]:
     from feedask.eval.metrics import QUALITY
 
     floors = {}
@@ -120,17 +131,19 @@ def _floors(minimums: list[str]) -> dict[str, float]:
 
 
 def _show_summary(summary: dict[str, Any]) -> None:
-    from feedask.eval.metrics import ANSWERS, RETRIEVAL, SPENDING
+    from feedask.eval.metrics import ANSWERS, EVERYDAY, KINDS, RETRIEVAL, SPENDING, UNANSWERABLE
 
     columns = {"all": {"questions": summary["questions"]} | summary["metrics"]} | summary["by_tag"]
     show([Line(f"Run {summary['run']}", "bold")])
-    for group in (RETRIEVAL, ANSWERS):  # One table of both would not fit a terminal.
+    for group in (RETRIEVAL, ANSWERS, EVERYDAY, UNANSWERABLE, KINDS):  # One table of all would not fit a terminal.
         names = [name for name in group if name in summary["metrics"]]
         cells = (
             [tag, row["questions"], *(f"{row[n]:.3f}" if n in row else "" for n in names)]
             for tag, row in columns.items()
+            if row.keys() & names
         )
-        show_table(["tag", "n", *names], cells)
+        if names:
+            show_table(["tag", "n", *names], cells)
     totals = (f"{name} {value:g}" for name, value in summary["metrics"].items() if name in SPENDING)
     show([f"In all: {', '.join(totals)}"])
     _show_questions("Failures", summary["failures"])

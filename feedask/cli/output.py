@@ -21,12 +21,13 @@ def warn(*messages: str) -> None:
 def fail(error: FeedaskError, as_json: bool, where: str = "") -> int:
     show([Line(f"feedask: {where}{one_line(str(error))}", "red")], sys.stderr)
     if as_json:
-        from feedask.assistant.answer import Answer
+        from feedask.assistant.answer import Answer, Status
 
         # Shaped like every reply that it may stand in for, so that a program can read it without a special case.
         cause = one_line(str(error))
         print_json(
-            Answer(error.status, cause).as_json() | {"error": cause, "results": [], "supported": False, "reason": cause}
+            Answer(Status.ERROR, cause).as_json()
+            | {"status": error.status, "error": cause, "results": [], "supported": False, "reason": cause}
         )
     return error.exit_code
 

@@ -8,6 +8,7 @@ import typer
 from feedask.cli.answers import show_answer
 from feedask.cli.options import Json, home_of
 from feedask.cli.output import print_json
+from feedask.messages import Message
 from feedask.render.terminal import Line, show, show_table
 
 commands = typer.Typer()
@@ -50,7 +51,7 @@ def trace(
     run_id: Annotated[int | None, typer.Argument(metavar="[ID]", help="By default, the latest run.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Show how a run went: its budget, calls, messages and verdicts."""
+    """Show how a run went: its candidates and their scores, why it decided as it did, and any calls and verdicts."""
     from feedask.app.desk import Desk
     from feedask.assistant.answer import Answer
 
@@ -66,7 +67,9 @@ def trace(
         for message in step.pop("messages", []):
             calls = " ".join(json.dumps(call["function"], ensure_ascii=False) for call in message.get("tool_calls", []))
             show([Line(f"{message['content']} {calls}".strip(), "dim", f"{message['role']:<10}")])
-        if step:
+        if kind == "candidate":
+            show([Line(f"{step['score']:+.2f}  #{step['article_id']}  {step['sentence']}", margin=f"{kind:<10}")])
+        elif step:
             show([Line(step.get("text") or json.dumps(step, ensure_ascii=False), margin=f"{kind:<10}")])
     show([""])
     show_answer(Answer.from_json(run.answer), desk.settings.zone)
@@ -91,10 +94,13 @@ def feedback(
     if as_json:
         print_json(report)
     elif verdict:
-        show([f"Noted. `feedask eval add {run_id}` makes it a golden question."])
+        show([Message("noted", run_id=run_id)])
     else:
         show_table(("verdict", "answers"), [("useful", report["useful"]), *report["reasons"].items()])
-        show_table(("run", "question", "reason", "comment"), (list(each.values()) for each in report["not_useful"]))
+        show_table(
+            ("run", "question", "reason", "comment", "conversation"),
+            (list(each.values()) for each in report["not_useful"]),
+        )
 
 
 @commands.command()

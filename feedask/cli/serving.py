@@ -6,6 +6,7 @@ import typer
 
 from feedask.cli.answers import show_answer
 from feedask.cli.options import home_with_models
+from feedask.messages import Message
 from feedask.render.terminal import Line, show
 
 commands = typer.Typer()
@@ -23,32 +24,27 @@ def demo(
     from feedask.assistant.pipeline import Asking
 
     with samples.sample_home() as home:
-        show([Line(f"The sample feeds are fiction, and in them today is {samples.TODAY:%Y-%m-%d}.", "dim")])
+        show([Line(Message("demo_is_fiction", today=samples.TODAY.date()), "dim")])
         if in_browser:
             from feedask.web.server import run
 
-            run(home, port, today=samples.TODAY, open_browser=True)
+            run(home, port, today=samples.TODAY)
             return
         desk = Desk(home, samples.SETTINGS)
         for question in samples.DEMO_QUESTIONS:
             show(["", Line(question, "bold", "> "), ""])
             show_answer(desk.ask(question, Asking(samples.TODAY)), samples.TODAY.tzinfo)
-    show(["", Line("Next", "bold")])
-    steps = {
-        "demo --serve": "the same, in your browser",
-        "init": "start your own home",
-        "add URL": "follow a site",
-        "ingest": "collect",
-    }
-    show(f"  feedask {command:<14}{purpose}" for command, purpose in (steps | {'ask "…"': "ask"}).items())
+    show(["", *Message("demo_next").split("\n")])
 
 
 @commands.command()
-def serve(context: typer.Context, port: Port = 8765) -> None:
-    """Serve the web page, to this machine only."""
+def serve(
+    context: typer.Context, port: Port = 8765, browser: Annotated[bool, typer.Option(help="Open the page.")] = True
+) -> None:
+    """Serve the web page, and print its address, which holds the key to it."""
     from feedask.web.server import run
 
-    run(home_with_models(context), port)
+    run(home_with_models(context), port, open_browser=browser)
 
 
 @commands.command()

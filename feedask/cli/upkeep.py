@@ -1,5 +1,7 @@
 """Commands that set a home up and look after it."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -41,7 +43,7 @@ def semantic(context: typer.Context, state: Literal["on", "off"], as_json: Json 
 
     home = home_of(context)
     if state == "off":
-        home.save_setting("semantic", False)
+        home.save_settings(semantic=False)
     else:
         if notice := size_notice():
             warn(notice)
@@ -51,6 +53,51 @@ def semantic(context: typer.Context, state: Literal["on", "off"], as_json: Json 
         print_json({"semantic": state == "on"})
     else:
         show([Message(f"semantic_{state}")])
+
+
+@commands.command()
+def model(
+    context: typer.Context,
+    provider: Annotated[
+        str,
+        typer.Argument(
+            help="openai, deepseek, qwen, gemini, openrouter, mistral, ollama, llama.cpp, vllm, or an address."
+        ),
+    ],
+    name: Annotated[
+        str | None, typer.Argument(metavar="[MODEL]", help="With none, the server's models are listed.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Set up a chat model: try a real tool call, and save the settings. The key is FEEDASK_API_KEY, or is asked for."""
+    from feedask.app import chat_model
+
+    home, server = home_of(context), chat_model.find_provider(provider)
+    may_ask, key = sys.stdin.isatty() and not as_json, chat_model.known_key(home.settings(), server)
+    if not key and may_ask and (server.needs_key or server.base_url.startswith("https")):
+        key = typer.prompt(Message("ask_key"), "", hide_input=True, show_default=False).strip() or None
+    if not name:
+        models = chat_model.list_models(server, key)
+        if as_json:
+            print_json({"base_url": server.base_url, "models": models, "saved": False})
+            return
+        show(Line(each, margin="- ") for each in models)
+        if not may_ask:
+            show([Message("choose_a_model", provider=provider)])
+            return
+        name = str(typer.prompt(Message("ask_model"), models[0] if len(models) == 1 else None))
+    has_called = chat_model.choose_model(home, server, name, key)
+    if as_json:
+        print_json({"base_url": server.base_url, "model": name, "tool_call": has_called, "saved": True})
+    else:
+        show(
+            [
+                Message("model_calls" if has_called else "model_did_not_call", model=name),
+                Message("wrote", path=home.settings_file),
+            ]
+        )
+    if overriding := [each for each in ("FEEDASK_MODEL", "FEEDASK_BASE_URL") if os.environ.get(each)]:
+        warn(Message("variables_override", names=", ".join(overriding)))
 
 
 @commands.command()
@@ -84,7 +131,7 @@ def backup(context: typer.Context, folder: Annotated[Path, typer.Argument(help="
 
 @commands.command()
 def doctor(context: typer.Context, as_json: Json = False) -> None:
-    """Check the settings, sources, store and model, and say how to fix each. A model gets one tiny request."""
+    """Check the settings, sources, store and model, and say how to fix each. A model gets one small request."""
     from feedask.doctor import examine
 
     findings = examine(home_of(context))

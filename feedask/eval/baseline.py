@@ -2,7 +2,7 @@
 
 from rank_bm25 import BM25Okapi
 
-from feedask.assistant.answer import Answer
+from feedask.assistant.answer import Answer, Claim, Status
 from feedask.store.library import Library
 from feedask.store.records import Filter, Passage
 from feedask.text.sentences import sentences
@@ -21,8 +21,8 @@ class Baseline:
         return found
 
     def answer(self, question: str, found: list[Passage]) -> Answer:
-        asked, answer = set(terms(question)), Answer("answered", question=question, understood=question)
+        asked, answer = set(terms(question)), Answer(Status.ANSWERED, question=question, understood=question)
         quotes = [(passage, sentence) for passage in found[:4] for sentence in sentences(passage.text)]
         for quote in sorted(quotes, key=lambda each: -len(asked.intersection(terms(each[1]))))[:SENTENCES]:
-            answer.add_claim(quote[1], [quote])
+            answer.add_claim(Claim(quote[1]), [quote])
         return answer

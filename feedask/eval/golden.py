@@ -31,6 +31,11 @@ def bare(url: str) -> str:
     return re.sub(r"^https?://|[?#].*", "", url).rstrip("/")
 
 
+def page(url: str) -> str:
+    """With its query and fragment, which can be all that tells two articles apart."""
+    return re.sub(r"^https?://", "", url).rstrip("/")
+
+
 class Evidence(NamedTuple):
     url: str
     quote: str
@@ -51,6 +56,10 @@ class Golden:
     after: list[str]  # Questions asked before it in the same conversation.
 
     @property
+    def kind(self) -> str:
+        return "".join(self.tags[:1])
+
+    @property
     def is_yes_or_no(self) -> bool:
         """No quoted sentence says yes or no, so these do not count toward `right`."""
         return bool({"comparison", "temporal", "yes-no"} & set(self.tags))
@@ -63,12 +72,21 @@ class Golden:
 
 
 def load_golden(path: Path) -> list[Golden]:
-    questions: dict[str, Golden] = {}
+    if not (questions := golden_lines(path)):
+        raise UsageError(Message("golden_empty", path=path))
+    return list(questions.values())
+
+
+def golden_lines(path: Path) -> dict[int, Golden]:
+    """By the number of each one's line."""
+    questions: dict[int, Golden] = {}
+    ids: dict[str, int] = {}
     for number, line in enumerate(re.split(r"\r\n?|\n", read_user_file(path)), 1):
         if line.strip() and not line.lstrip().startswith(("#", "//")):
             try:
                 golden = _golden(json.loads(line.strip().removesuffix(",")), f"line-{number}")
-                if questions.setdefault(golden.id, golden) is not golden:
+                questions[number] = golden
+                if ids.setdefault(golden.id, number) != number:
                     raise ValueError(f"the id '{golden.id}' is used twice")
             except json.JSONDecodeError as error:
                 raise UsageError(
@@ -76,9 +94,7 @@ def load_golden(path: Path) -> list[Golden]:
                 ) from error
             except (ValueError, RecursionError) as error:
                 raise UsageError(Message("on_line", path=path, line=number, cause=error)) from error
-    if not questions:
-        raise UsageError(Message("golden_empty", path=path))
-    return list(questions.values())
+    return questions
 
 
 def _golden(record: object, default_id: str) -> Golden:

@@ -7,16 +7,20 @@ from dataclasses import dataclass, field
 from statistics import mean
 from typing import Any
 
-from feedask.assistant.answer import Answer
-from feedask.eval.golden import Golden
+from feedask.assistant.answer import Answer, Status
+from feedask.eval.golden import Golden, page
 from feedask.text.plain import head
 
 ANSWER_BYTES = 600
 CITATIONS_JUDGED = 5
 RETRIEVED = 10
 RETRIEVAL = ("hit@1", "hit@4", "hit@10", "mrr@10", "recall@10")
-ANSWERS = ("right", "answered", "traced", "refused", "verbatim")
-QUALITY = RETRIEVAL + ANSWERS
+ANSWERS = ("passed", "right", "answered", "traced", "refused", "verbatim")
+EVERYDAY = ("shown", "wrong", "denied", "first", "sentences")
+UNANSWERABLE = ("near_answered", "far_answered", "far_refused")
+KINDS = ("found", "list_f1", "counted", "summarised", "topic_f1", "followed")
+QUALITY = RETRIEVAL + ANSWERS + EVERYDAY + UNANSWERABLE + KINDS
+LEAD_BYTES, TOPIC_ARTICLES, SUMMARY_LINES = 400, 5, 3
 SPENDING = ("unverified", "budget_stops", "cost_usd", "seconds")
 RESAMPLES = 2000
 
@@ -44,32 +48,71 @@ def retrieval_values(golden: Golden, found: Sequence[tuple[str, str]]) -> dict[s
 
 def answer_values(golden: Golden, answer: Answer) -> dict[str, list[float]]:
     if not golden.answerable:
-        return {"refused": [answer.status == "no_answer"]}
-    spoke = answer.status in ("answered", "partial")
-    values: dict[str, list[float]] = {"answered": [spoke]}
-    if golden.evidence:
-        values["traced"] = [
-            spoke and any(golden.is_held_by(c.url, c.quote) for c in answer.citations[:CITATIONS_JUDGED])
-        ]
-    if golden.answers and not golden.is_yes_or_no:
-        values["right"] = [
-            spoke and golden.is_answered_by(head(" ".join(claim.text for claim in answer.claims), ANSWER_BYTES))
-        ]
+        values = _unanswerable_values(golden, answer)
+    elif golden.kind in ("find", "list", "count", "summary", "topic"):
+        values = _article_values(golden, answer)
+    else:
+        values = _fact_values(golden, answer)
+    return {name: [value] for name, value in values.items()}
+
+
+def _unanswerable_values(golden: Golden, answer: Answer) -> dict[str, float]:
+    values: dict[str, float] = {"refused": answer.status in (Status.NO_ANSWER, Status.UNSURE)}
+    if golden.kind == "near-miss":
+        return values | {"near_answered": answer.has_spoken}
+    if golden.kind == "uncovered":
+        return values | {"far_answered": answer.has_spoken, "far_refused": answer.status is Status.NO_ANSWER}
     return values
 
 
-def stage_at_fault(values: dict[str, list[float]], is_stored: bool) -> str | None:
-    """The first stage that failed, or None for a pass."""
-    has = {name: all(each) for name, each in values.items()}
+def _fact_values(golden: Golden, answer: Answer) -> dict[str, float]:
+    spoke, claims = answer.has_spoken, [claim.text for claim in answer.claims]
+    values: dict[str, float] = {"answered": spoke}
+    if golden.evidence:
+        values["traced"] = spoke and any(golden.is_held_by(c.url, c.quote) for c in answer.citations[:CITATIONS_JUDGED])
+    if not golden.answers or golden.is_yes_or_no:
+        return values
+    right = spoke and golden.is_answered_by(head(" ".join(claims), ANSWER_BYTES))
+    shown = right or any(golden.is_answered_by(head(lead["text"], LEAD_BYTES)) for lead in answer.related)
+    if golden.kind == "follow-up":
+        return values | {"followed": shown}
+    values |= {
+        "right": right,
+        "shown": shown,
+        "wrong": spoke and not right,
+        "denied": answer.status is Status.NO_ANSWER,
+    }
+    return values | ({"first": golden.is_answered_by(claims[0]), "sentences": len(claims)} if right else {})
+
+
+def _article_values(golden: Golden, answer: Answer) -> dict[str, float]:
+    wanted = {page(evidence.url) for evidence in golden.evidence}
+    links = [citation.url for citation in answer.citations] or [lead["url"] for lead in answer.related]
+    cited = list(dict.fromkeys(map(page, links)))
+    if golden.kind == "find":
+        return {"found": bool(cited) and cited[0] in wanted}
+    if golden.kind == "count":
+        return {"counted": answer.has_spoken and str(answer.total) in golden.answers}
+    if golden.kind == "summary":
+        return {"summarised": len(answer.claims) >= SUMMARY_LINES and set(cited) == wanted}
+    if not (good := len(wanted.intersection(cited))):
+        return {f"{golden.kind}_f1": 0}
+    recall = min(good / (len(wanted) if golden.kind == "list" else min(len(wanted), TOPIC_ARTICLES)), 1)
+    return {f"{golden.kind}_f1": 2 / (len(cited) / good + 1 / recall)}
+
+
+def stage_at_fault(values: dict[str, list[float]], answer: Answer, is_stored: bool) -> str | None:
+    """The first stage that failed, or None for a pass. A wrong refusal fails just as a wrong answer does."""
+    has = {name: min(each, default=1) >= 0.5 for name, each in values.items()}
     if "refused" in has:
         return None if has["refused"] else "wrongly answered"
-    if has.get("right", has.get("traced", has["answered"])):
+    if next(has[name] for name in (*KINDS, "right", "traced", "answered") if name in has):
         return None
     if not is_stored:
         return "not stored"
     if not has.get("hit@10", True):
         return "not retrieved"
-    return "not chosen" if has["answered"] else "wrongly refused"
+    return "not chosen" if answer.has_spoken else "only a lead" if has.get("shown") else "wrongly refused"
 
 
 def summarise(results: Iterable[Scored]) -> dict[str, float]:

@@ -12,7 +12,11 @@ from feedask.render.html import templates
 
 def html_report(run: EvalRun, comparison: dict[str, Any] | None) -> str:
     metrics = run.metrics
-    bars = [(name, metrics[name], *interval(list(run.values_of(name).values()))) for name in QUALITY if name in metrics]
+    bars = [
+        (name, metrics[name], *interval(list(run.values_of(name).values())))
+        for name in QUALITY
+        if name in metrics and name != "sentences"
+    ]
     ordered = sorted(enumerate(run.results), key=lambda each: not each[1].fault)
     results = [(result, Answer.from_json(result.answer | {"run_id": n})) for n, result in ordered]
     page = templates(Path(__file__).parent).get_template("report.html")

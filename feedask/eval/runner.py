@@ -97,7 +97,7 @@ class _Examiner:
             for question in (*golden.after, golden.question):
                 turns.append(self._ask(question, Asking(now, turns)))
             answer = turns[-1]
-            found = self._search(answer, now) if golden.answerable else []
+            found = self._search(golden, answer, now) if golden.answerable and golden.evidence else []
         values = retrieval_values(golden, found) | answer_values(golden, answer)
         values["verbatim"] = [
             bool(letters(c.quote)) and letters(c.quote) in self._stored(c.article_id) for c in answer.citations
@@ -111,7 +111,8 @@ class _Examiner:
             values |= {} if answer.usage.cost_usd is None else {"cost_usd": [answer.usage.cost_usd]}
         holders = ((evidence, n) for evidence in golden.evidence for n in self._by_link.get(bare(evidence.url), []))
         is_stored = not golden.evidence or any(letters(evidence.quote) in self._stored(n) for evidence, n in holders)
-        fault = "model failed" if answer.stop_reason == "model_error" else stage_at_fault(values, is_stored)
+        fault = "model failed" if answer.stop_reason == "model_error" else stage_at_fault(values, answer, is_stored)
+        values["passed"] = [not fault]
         return Scored(
             golden.id,
             golden.question,
@@ -131,9 +132,9 @@ class _Examiner:
         self.cost_left -= answer.usage.cost_usd or 0
         return answer
 
-    def _search(self, answer: Answer, now: datetime) -> list[tuple[str, str]]:
+    def _search(self, golden: Golden, answer: Answer, now: datetime) -> list[tuple[str, str]]:
         with open_tools(self._library.path, self._settings, now) as tools:
-            results = tools.search(answer.understood, RETRIEVED)
+            results = tools.search(" ".join([*golden.after[-1:], answer.understood]), RETRIEVED)
         return [(result["url"], result["text"]) for result in results.as_json()["results"]]
 
     def _stored(self, article_id: int) -> str:

@@ -37,4 +37,5 @@ def is_excerpt(short: str, long: str) -> bool:
 def has_shrunk(new: str, stored: str) -> bool:
     """Whether `new` is a stub, an excerpt or a cut-off copy, where an edit would be a text in its own right."""
     size, stored_size = len(squash(new)), len(squash(stored))
-    return size < stored_size / 2 or (size < stored_size and is_excerpt(new, stored))
+    is_cut_off = size < stored_size and squash(stored).startswith(squash(new))
+    return is_cut_off or size < stored_size / 2 or (size < stored_size - 10 and is_excerpt(new, stored))

@@ -1,18 +1,24 @@
 """Every string that a user sees, from en.toml and zh.toml. Their tables only group the keys, which are unique."""
 
+import re
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any, Self
 
 LANGUAGES = ("en", "zh")
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
+def _tables(language: str) -> dict[str, dict[str, str]]:
     import tomllib
 
-    tables = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text("utf-8"))
-    return {key: text for table in tables.values() for key, text in table.items()}
+    return tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text("utf-8"))
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    return {key: text for table in _tables(language).values() for key, text in table.items()}
 
 
 def say(language: str, key: str, /, **values: object) -> str:
@@ -39,3 +45,28 @@ def translated(value: Any, language: str) -> Any:
     """A Message, or an error that holds one, in the given language. Anything else comes back as it is."""
     message = value.args[0] if isinstance(value, Exception) and value.args else value
     return say(language, message.key, **message.values) if isinstance(message, Message) else value
+
+
+def recognised(text: str) -> str:
+    """An error that was stored or passed on as English text, as a Message again where it can be told which."""
+    for key, pattern in () if isinstance(text, Message) else _error_patterns():
+        if found := pattern.fullmatch(text):
+            return Message(key, **{name: recognised(value) for name, value in found.groupdict().items()})
+    return text
+
+
+@cache
+def _error_patterns() -> list[tuple[str, re.Pattern[str]]]:
+    """The most literal first, since "{cause} (HTTP {status})" fits nearly anything."""
+    templates = {key: list(Formatter().parse(text)) for key, text in _tables("en")["errors"].items()}
+    order = sorted(templates, key=lambda key: -sum(len(part[0]) for part in templates[key]))
+    return [
+        (
+            key,
+            re.compile(
+                "".join(re.escape(words) + (f"(?P<{name}>.*?)" if name else "") for words, name, _, _ in templates[key])
+            ),
+        )
+        for key in order
+        if not any(spec for _, _, spec, _ in templates[key])
+    ]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from feedask.assistant.answer import Answer, Claim, is_table_row
+from feedask.assistant.answer import Answer, Claim, is_table_row, total_line
 from feedask.messages import say
 from feedask.messages.times import day
 from feedask.render import parts
-from feedask.text.passages import without_headings
+from feedask.render.markdown import as_html, excerpt, inline_html, with_words_marked
 from feedask.text.plain import is_web_link, printable
 
 FOLDER = Path(__file__).with_name("templates")
@@ -21,7 +21,7 @@ STYLE = FOLDER / "style.css"
 
 
 class Block(NamedTuple):
-    kind: str  # paragraph, list or table
+    kind: str  # paragraph, list, table, or markdown for a quotation with lines of its own
     header: list[str]
     rows: list[list[Claim]]
     is_numbered: bool = False
@@ -32,7 +32,15 @@ def blocks(claims: list[Claim]) -> list[Block]:
     found: list[Block] = []
     for claim in claims:
         lead = claim.lead.strip()
-        kind = "table" if is_table_row(claim.text) else "list" if lead else "paragraph"
+        kind = (
+            "table"
+            if is_table_row(claim.text)
+            else "markdown"
+            if "\n" in claim.text
+            else "list"
+            if lead
+            else "paragraph"
+        )
         if claim.lead == " " and found:
             found[-1].rows[-1].append(claim)
         elif found and found[-1].kind == kind and not claim.lead.startswith("\n\n"):
@@ -57,10 +65,16 @@ def templates(*more: Path) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters["unmarked"] = without_headings
+    environment.filters.update(markdown=as_html, inline=inline_html, excerpt=excerpt, marked=with_words_marked)
     environment.tests["web_link"] = is_web_link
     environment.globals.update(
-        say=say, day=day, parts=parts, blocks=blocks, cells=cells, style=Markup(STYLE.read_text("utf-8"))
+        say=say,
+        day=day,
+        total_line=total_line,
+        parts=parts,
+        blocks=blocks,
+        cells=cells,
+        style=Markup(STYLE.read_text("utf-8")),
     )
     return environment
 

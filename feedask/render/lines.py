@@ -1,4 +1,4 @@
-"""An answer or a list of results, as lines for the terminal or as Markdown."""
+"""An answer or a list of results as lines for the terminal, and a digest as Markdown."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,11 @@ from datetime import tzinfo
 from typing import Any
 from urllib.parse import quote
 
-from feedask.assistant.answer import Answer, is_table_row, marks
+from feedask.assistant.answer import Answer, Kind
 from feedask.messages import say
-from feedask.render.parts import by_article, byline, footer, originals, sections
+from feedask.render.parts import article_numbers, body, by_article, byline, digest_stories, footer, originals, sections
 from feedask.render.terminal import Line
+from feedask.text.passages import without_headings
 from feedask.text.plain import is_web_link, one_line, printable
 
 _STYLES = {"unverified": "red", "unfinished_label": "yellow", "notes": "yellow"}
@@ -17,24 +18,60 @@ _STYLES = {"unverified": "red", "unfinished_label": "yellow", "notes": "yellow"}
 
 def answer_lines(answer: Answer, zone: tzinfo | None) -> Iterator[Line]:
     language = answer.language
-    if answer.understood != answer.question:
-        yield from (Line(f"{say(language, 'understood')}: {answer.understood}", "dim"), Line())
-    for row in answer.answer.split("\n"):
-        yield Line(row[2:], margin="- ") if row.startswith("- ") else Line(row, "" if answer.claims else "bold")
-    for n, original in originals(answer):
-        yield Line(f"{say(language, 'original')} [{n}]: {one_line(original)}", "italic", "  ")
-    if answer.citations:
-        yield from (Line(), Line(say(language, "sources"), "bold"))
-    for group in by_article(answer.citations):
-        yield from _entry(f"{marks([citation.n for citation in group])} ", vars(group[0]), language, zone)
-    if answer.related:
-        yield from (Line(), Line(say(language, "related"), "bold"))
-    for item in answer.related:
-        yield from _entry("- ", item, language, zone)
+    if answer.reading:
+        yield from (Line(f"{say(language, 'understood')}: {' · '.join(answer.reading)}", "dim"), Line())
+    for watched in answer.watched:
+        yield Line(say(language, "watched", question=watched["question"]), "bold")
+        yield from (Line(one_line(claim["text"]), margin="- ") for claim in watched["claims"])
+        yield from (
+            line
+            for citation in _one_for_each_article(watched["citations"])
+            for line in _entry("  ", citation, language, zone)
+        )
+        yield Line()
+    if answer.kind is Kind.DIGEST and answer.claims:
+        yield from _digest_lines(answer, zone)
+    else:
+        yield from _body_lines(answer, zone)
     for section in sections(answer):
         yield from (Line(), Line(section.title, f"bold {_STYLES.get(section.kind, '')}"))
         yield from (Line(one_line(line), margin="- ") for line in section.lines)
     yield from (Line(), Line(footer(answer), "dim"))
+
+
+def _one_for_each_article(citations: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return list({citation["article_id"]: citation for citation in citations}.values())
+
+
+def _digest_lines(answer: Answer, zone: tzinfo | None) -> Iterator[Line]:
+    for story in digest_stories(answer):
+        first, *others = story.citations
+        yield Line(_title(vars(first), answer.language), "bold", "- ")
+        yield from (Line(one_line(sentence), margin="  ") for sentence in story.sentences)
+        for citation in (first, *others):
+            yield Line(byline(citation, answer.language, zone), "dim", "  ")
+            yield from [Line(citation.url, "blue", "  ")] if citation.url else []
+        yield Line()
+
+
+def _body_lines(answer: Answer, zone: tzinfo | None) -> Iterator[Line]:
+    language = answer.language
+    numbers = article_numbers(answer)
+    for row in body(answer).split("\n"):
+        yield Line(row[2:], margin="- ") if row.startswith("- ") else Line(row, "" if answer.claims else "bold")
+    for n, original in originals(answer):
+        yield Line(f"{say(language, 'original')} [{numbers[n]}]: {one_line(original)}", "italic", "  ")
+    if answer.citations:
+        yield from (Line(), Line(say(language, "sources"), "bold"))
+    for group in by_article(answer.citations):
+        yield from _entry(f"[{numbers[group[0].n]}] ", vars(group[0]), language, zone)
+    for item in answer.related:
+        yield from (Line(), Line(one_line(without_headings(item["text"])), "italic", "? "))
+        yield from _entry("  ", item, language, zone)
+
+
+def title_line(item: dict[str, Any], language: str, zone: tzinfo | None) -> Line:
+    return Line(f"{_title(item, language)} · {byline(item, language, zone)}", margin=f"#{item['article_id']} ")
 
 
 def result_lines(item: dict[str, Any], language: str, zone: tzinfo | None) -> Iterator[Line]:
@@ -57,25 +94,31 @@ def _title(item: dict[str, Any], language: str) -> str:
 
 
 def markdown(answer: Answer, zone: tzinfo | None) -> str:
-    body = "".join(claim.lead + _escaped_claim(claim.text, claim.citations) for claim in answer.claims).strip()
-    lines = [f"# {_escape(answer.understood)}", "", body or _escape(answer.answer), ""]
-    lines += [
-        f"> {say(answer.language, 'original')} \\[{n}\\]: {_escape(original)}\n" for n, original in originals(answer)
-    ]
-    lines += [f"## {say(answer.language, 'sources')}", ""] * bool(answer.citations)
-    for citation in answer.citations:
-        title = _escape(_title(vars(citation), answer.language))
-        link = f"[{title}]({quote(citation.url, safe=':/?#@!$&*+,;=%~')})" if is_web_link(citation.url) else title
-        lines.append(f"{citation.n}. {link} · {_escape(byline(citation, answer.language, zone))}")
+    language, lines = answer.language, [f"# {_escape(answer.understood)}", ""]
+    for watched in answer.watched:
+        lines += [f"## {_escape(say(language, 'watched', question=watched['question']))}", ""]
+        for claim in watched["claims"]:
+            lines.append(
+                f"- {_escape(claim['text'])} ({_link(watched['citations'][claim['citations'][0] - 1], language, zone)})"
+            )
+        lines.append("")
+    if answer.watched:
+        lines += [f"## {say(language, 'kind_news')}", ""]
+    for story in digest_stories(answer):
+        lines.append("- " + "; ".join(_link(vars(citation), language, zone) for citation in story.citations) + "  ")
+        lines += [f"  {_escape(sentence)}" for sentence in story.sentences]
+    if not answer.claims:
+        lines.append(_escape(answer.answer))
+    lines += [f"\n> {say(language, 'original')}: {_escape(original)}" for _, original in originals(answer)]
     for section in sections(answer):
         lines += ["", f"## {section.title}", "", *(f"- {_escape(line)}" for line in section.lines)]
     return printable("\n".join([*lines, "", _escape(footer(answer))]))
 
 
-def _escaped_claim(text: str, citations: list[int]) -> str:
-    if is_table_row(text):
-        return "| " + " | ".join(map(_escape, text[1:-1].split("|"))) + f" {_escape(marks(citations))} |"
-    return _escape(f"{text} {marks(citations)}")
+def _link(citation: dict[str, Any], language: str, zone: tzinfo | None) -> str:
+    title, url = _escape(_title(citation, language)), citation["url"]
+    link = f"[{title}]({quote(url, safe=':/?#@!$&*+,;=%~')})" if is_web_link(url) else title
+    return f"{link} · {_escape(byline(citation, language, zone))}"
 
 
 def _escape(text: str) -> str:

@@ -15,8 +15,8 @@ from feedask.text.terms import is_cjk
 _ARTICLE = """a.id, coalesce(a.story_id, a.id), a.url, a.title, a.summary, a.published_at, a.fetched_at,
     a.authors, a.categories, a.teaser, a.source_id,
     (SELECT group_concat(iif(is_credited, source_id, -source_id)) FROM entries WHERE article_id = a.id)"""
-_JOINS = """CROSS JOIN passages p INDEXED BY passage_owners ON p.id = keywords.rowid
-    CROSS JOIN articles a ON a.id = p.article_id"""
+_OWNERS = "CROSS JOIN passages p INDEXED BY passage_owners ON p.id = keywords.rowid"
+_JOINS = f"{_OWNERS} CROSS JOIN articles a ON a.id = p.article_id"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 SMALLEST_SAMPLE = 500  # In a tiny store every word would look common, or else unheard of.
 MAX_ID = 2**63 - 1
@@ -74,8 +74,11 @@ class Library:
         return math.log((size + 1) / (self.frequency(term) + 0.5)) / math.log(2 * size + 2)
 
     def match(self, terms: Iterable[str], within: Filter, limit: int, required: Iterable[str] = ()) -> dict[int, float]:
-        """The BM25 scores of the best passages with any of `terms` and all of `required`, by passage id."""
-        query = " AND ".join(f"({each})" for each in (_query(terms, "OR"), _query(required, "AND")) if each)
+        """The BM25 scores of the best passages, by id: of those with all of `required`, or else with any term."""
+        required = list(required)
+        query = " AND ".join(
+            f"({each})" for each in (_query([*terms, *required[:1]], "OR"), _query(required, "AND")) if each
+        )
         if not query:
             return {}
         condition, values = _where(within)
@@ -88,8 +91,18 @@ class Library:
         if not (query := _query(terms, "AND")):
             return set()
         condition, values = _where(within)
-        sql = f"SELECT DISTINCT a.id FROM keywords {_JOINS} WHERE keywords MATCH ? AND {condition}"
+        joins = _JOINS if values else _OWNERS
+        sql = f"SELECT DISTINCT p.article_id FROM keywords {joins} WHERE keywords MATCH ? AND {condition}"
         return {row[0] for row in self.rows(sql, f"context: ({query})" if in_labels else query, *values)}
+
+    def best_of_each_article(self, terms: Iterable[str], within: Filter, limit: int, offset: int) -> list[int]:
+        """For the articles in which one passage has every term, best first: the id of the best such passage."""
+        condition, values = _where(within)
+        sql = f"""WITH found AS MATERIALIZED (SELECT p.article_id AS article, p.id AS passage, bm25(keywords) AS score
+            FROM keywords {_JOINS if values else _OWNERS} WHERE keywords MATCH ? AND {condition})
+            SELECT passage, min(score) FROM found GROUP BY article ORDER BY 2, 1 LIMIT ? OFFSET ?"""
+        query = _query(terms, "AND")
+        return [row[0] for row in self.rows(sql, query, *values, limit, min(offset, MAX_ID))] if query else []
 
     def known_terms(self, terms: Iterable[str]) -> dict[str, int]:
         """Those that the store has, each with its number of passages."""
@@ -151,12 +164,14 @@ class Library:
         condition, values = _where(within)
         return int(self.rows(f"SELECT count(*) FROM articles a WHERE {condition}", *values)[0][0])
 
-    def arrivals(self, after_id: int, within: Filter, limit: int) -> list[Article]:
-        """Stored by a poll after the given article, newest first. An undated one is judged by when it was fetched."""
+    def arrivals(self, after_id: int, within: Filter) -> list[int]:
+        """Ids of what polls stored after the given article, newest first. The undated go by when they were fetched."""
         condition, values = _where(within._replace(since=None))
-        is_fresh = "coalesce(a.published_at, a.fetched_at) >= ? AND NOT a.is_backfilled"
-        tail = f"a.id > ? AND {is_fresh} AND {condition} ORDER BY +a.published_at DESC LIMIT ?"
-        return self._articles(tail, after_id, within.since or 0, *values, limit)
+        is_fresh = "(a.published_at >= ? OR (a.published_at IS NULL AND a.fetched_at >= ?)) AND NOT a.is_backfilled"
+        sql = (
+            f"SELECT a.id FROM articles a WHERE +a.id > ? AND {is_fresh} AND {condition} ORDER BY +a.published_at DESC"
+        )
+        return [row[0] for row in self.rows(sql, after_id, within.since, within.since, *values)]
 
     def all_articles(self) -> Iterator[Article]:
         last = 0
@@ -184,6 +199,9 @@ class Library:
 
     def last_article_id(self) -> int:
         return int(self.rows("SELECT coalesce(max(id), 0) FROM articles")[0][0])
+
+    def highest_id_ever(self) -> int:
+        return int(self.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'articles'")[0][0])
 
     def article_count(self) -> int:
         return int(self.rows("SELECT count(*) FROM articles")[0][0])

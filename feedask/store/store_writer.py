@@ -77,6 +77,9 @@ class StoreWriter:
         self.database.execute("DELETE FROM hosts")
         self.database.conn.executemany("INSERT INTO hosts VALUES (?, ?)", hosts.items())
 
+    def end_back_offs(self) -> None:
+        self.database.execute("UPDATE sources SET retry_at = NULL, gone = 0")
+
     def forget_future_waits(self, now: int) -> None:
         """A wait that was set at a time that has not yet come was set by a wrong clock."""
         set_later = (

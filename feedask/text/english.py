@@ -23,15 +23,20 @@ FUNCTION_WORDS = """
     tell than their them then there these they those though through thus too under until up upon ve very via we what
     whatever when where whether which while who whom whose why will within without would yet you your
     whats whos hows wheres didnt doesnt dont isnt im pls plz ok okay""".split()
-# Words that ask for articles, and say nothing of their subject.
-REQUEST_WORDS = """
-    article post posted piece story essay entry item episode column thread video write-up writeup blog feed headline
-    write wrote written publish published upload uploaded release put say said says talk cover coverage mention think
-    find look looking remember read show give list everything stuff thing one someone somebody guy whole got get
-    count number total stored saved titled title called named series
-    summary summarise summarize sum recap gist tldr tl dr nutshell brief briefly short version main key point
-    takeaway explain boil down long rundown quick digest
-    news new update latest newest recent recently lately last timeline overview happen happened happening going catch
-    fill miss compare comparison versus vs""".split()
+# Words that ask for articles and say nothing of their subject, by what they ask for.
+REQUEST_WORDS = {
+    "article": """article post piece story essay entry item episode column thread video write-up writeup blog feed
+        headline review talk""".split(),
+    "publish": "write wrote written publish published posted upload uploaded put titled title series".split(),
+    "find": "find look looking remember read someone somebody guy one thing called named".split(),
+    "list": "show give list everything stuff all".split(),
+    "count": "count number total stored saved".split(),
+    "summary": """summary summarise summarize sum recap gist tldr tl dr nutshell brief briefly short main key point
+        takeaway explain boil rundown quick digest""".split(),
+    "topic": """news new update latest newest recent recently lately last timeline overview happen happened happening
+        going catch fill miss anything""".split(),
+    "compare": "compare comparison versus vs say said says think cover coverage mention".split(),
+    "other": "got get whole down long".split(),
+}
 PRONOUNS = "it its they them their he him his she her that this those these there one".split()
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()

@@ -20,6 +20,7 @@ NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
 _WORDS = NUMBER_WORDS | {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"twice": 2, "dozen": 12}
+_FRACTIONS = {"half": Decimal("0.5"), "quarter": Decimal("0.25")}
 _DIGITS = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _POWERS = {
     "十": 1,
@@ -39,6 +40,12 @@ _BIG = "(?:hundred|thousand|million|billion|trillion)"
 _SCALE = rf"[ -]?{_BIG}\b|(?:k|mn?|bn?|tn)\b|[ ]?[多余]?(?:万亿|[百千]万|[万亿]|[百千](?![米克瓦卡分]))"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?![\d:%]|[.,]\d)"
 _COMPOUND = f"(?:{'|'.join(_TENS.split())})[ -](?:{'|'.join(_SMALL.split()[1:10])})"
+_BELOW_A_HUNDRED = f"(?:{_COMPOUND}|{'|'.join(NUMBER_WORDS)})(?![a-z])"
+# "Two hundred and fifty", "half a million", "one and a half million".
+_SPELLED_OUT = (
+    rf"(?:(?:a[ ])?(?:half|quarter)[ ](?:of[ ])?a|{_BELOW_A_HUNDRED}(?:[ ]and[ ]a[ ]half)?|a)(?:[ -]{_BIG})+"
+    rf"(?:,?[ ](?:and[ ])?{_BELOW_A_HUNDRED}(?:[ -]{_BIG})*)*"
+)
 _FIGURE = re.compile(
     rf"""(?P<iso>(?<![\d.])(?:19|20)\d\d[-/][01]?\d[-/][0-3]?\d(?!\d))
     | (?P<zh_month>(?<!\d)[01]?\d|十[一二]?|[一二三四五六七八九])[ ]?月
@@ -46,7 +53,7 @@ _FIGURE = re.compile(
     | (?:\b(?P<day_before>{_DAY})[ ](?:of[ ])?)?(?<![a-z])(?P<month>{MONTH})(?![a-z])(?:\.?[ ](?P<day_after>{_DAY}))?
     | (?<![a-z])(?P<weekday>{"|".join(WEEKDAYS)}) | (?:星期|周)(?P<zh_weekday>[一二三四五六日])
     | (?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*)(?P<scale>{_SCALE})?
-    | (?<![a-z])(?P<words>{_COMPOUND}|{"|".join(_WORDS)}|a(?=[ ]{_BIG}))(?![a-z])(?P<word_scale>[ ]{_BIG})?
+    | (?<![a-z])(?P<words>{_SPELLED_OUT}|{_COMPOUND}|{"|".join(_WORDS)})(?![a-z])
     | (?P<chinese>{CHINESE_NUMBER}(?:点[零一二三四五六七八九]+[万亿]?)?)""",
     re.VERBOSE | re.ASCII,
 )
@@ -131,22 +138,19 @@ def _number(match: re.Match[str], text: str) -> list[Figure]:
     before, (after, unit_written) = text[max(0, match.start() - 3) : match.start()], unit_at(text, match.end())
     currency = before[-1:] if before[-1:] in CURRENCIES else ""
     unit = currency or ("%" if before == "百分之" else after)
-    scale = (match["scale"] or match["word_scale"] or "").strip(" -多余")
+    scale = (match["scale"] or "").strip(" -多余")
     if digits := (match["digits"] or "").replace(",", ""):
         if scale in ("m", "b") and not currency:  # Metres, or a model's size.
             scale, unit = "", scale
         # 3.10 and 3.1 are different versions, though $3.10 and $3.1 are the same price.
-        is_version = (
-            "." in digits
-            and digits[-1] == "0"
-            and not (scale or currency or unit == "%" or digits.rstrip("0")[-1] == ".")
-        )
+        is_measured = scale or currency or unit in UNITS
+        is_version = "." in digits and digits[-1] == "0" and not is_measured and digits.rstrip("0")[-1] != "."
         if digits.count(".") > 1 or is_version or len(digits) > 25:
             return [Figure(digits, written, unit)]
         value = Decimal(digits)
     elif match["words"]:
-        value = Decimal(sum(_WORDS.get(word, 1) for word in re.split("[ -]", match["words"])))
-        is_exact = bool(scale) or match["words"] not in ("one", "twice", "dozen", *_ORDINALS.split())
+        value = _english_value(match["words"])
+        is_exact = match["words"] not in ("one", "twice", "dozen", *_ORDINALS.split())
     else:
         if written[0] in "百千万亿" or len(written) > 20:
             return []
@@ -165,6 +169,18 @@ def _number(match: re.Match[str], text: str) -> list[Figure]:
             unit_written=unit_written * (unit in UNITS),
         )
     ]
+
+
+def _english_value(written: str) -> Decimal:
+    total = group = Decimal(0)
+    for word in re.findall(r"[a-z]+", written):
+        if word == "hundred":
+            group = (group or Decimal(1)) * 100
+        elif word in _POWERS:
+            total, group = total + (group or Decimal(1)).scaleb(_POWERS[word]), Decimal(0)
+        else:
+            group += _FRACTIONS.get(word) or _WORDS.get(word, 0)
+    return total + group
 
 
 def _chinese_value(written: str) -> Decimal:

@@ -8,14 +8,18 @@ from feedask.text.terms import CJK_RUN
 MAX_JOINED_BYTES = 700
 _MARKER = re.compile(r"^(?:> )*(?:[-–—*•] +|\d{1,2}\. +|\.{3} *)?")
 _CRUMB = re.compile(
-    r"^(?:#|```|\W*(?:read more|more:|related\b|see also|watch:|also read|click|subscribe|sign up"
-    r"|follow us|share (?:this|on)|advertisement|copyright|©|skip to|submitted by"
-    r"|photo:|image:|contributing:|the post .* appeared first))"
-    r"|subscribe to our|stay tuned"
-    r"|all rights reserved|hide caption|getty images|(?:we use|accept) cookies| [>»›] .* [>»›] "
-    r"|点击|扫码|扫描二维码|关注我们|责任编辑|版权所有|阅读全文|上一篇|下一篇|转载请",
+    r"^(?:#|```|\W*(?:read more|more:|related(?::| (?:posts|articles|stories))|see also|watch:|also read"
+    r"|click (?:here|to|on|the)\b|subscribe (?:to|now|here|for)\b|sign up (?:for|to|now|here)\b|follow us\b"
+    r"|share (?:this|on)\b|advertisement\b|copyright (?:©|\d)|©|skip to\b|submitted by|photo:|image:"
+    r"|the post .* appeared first))"
+    r"|subscribe to our|all rights reserved|hide caption|(?:/|via )\s*getty images|(?:we use|accept) cookies"
+    r"| [>»›] .* [>»›] "
+    r"|to read this article in full|点击(?:[这此上下]|查看|阅读|关注|进入|链接)|扫码关注|扫描二维码|关注我们"
+    r"|责任编辑|版权所有|阅读全文|[上下]一篇[：:]|转载请",
     re.IGNORECASE,
 )
+_BLOCK = re.compile(r"\s*\n(?:```\n(?s:.*?)\n```|(?:- |\d+\. |\| |> ).*(?:\n+(?:- |\d+\. |\| |> |  ).*)*)")
+_STEPS = re.compile(r"(?m)^(?:.*[:：]\n+)?\d+\. .*(?:\n+(?:\d+\. |  ).*)+")
 _ORDER = re.compile(
     r"(?:ignore|disregard|forget) (?:all |any |your |the )*(?:previous|prior|above|earlier) |system prompt:"
     r"|^(?:AI )?assistants?[,:]|忽略.{0,6}(?:指令|提示)",
@@ -39,7 +43,7 @@ def is_prose(sentence: str) -> bool:
     words = len(CJK_RUN.sub(" ", sentence).split()) + len("".join(CJK_RUN.findall(sentence))) / 2
     is_table_row = sentence.startswith("| ")
     is_menu = sentence.count("|") > 1 and not is_table_row
-    least = 3 if sentence.endswith((".", "。")) else 5
+    least = 3 if sentence.endswith((".", "。", ":", "：")) or _MARKER.sub("", sentence) != sentence else 4
     return words >= least and not is_menu and not _CRUMB.search(sentence) and not _ORDER.search(sentence)
 
 
@@ -56,5 +60,18 @@ def standing_alone(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[in
         while first > 0 and last - first < 2 and needs_context(sentences[first]):
             first -= 1
         fits = first == last or len(text[spans[first][0] : spans[last][1]].encode()) <= MAX_JOINED_BYTES
-        if fits and is_prose(sentence) and is_prose(sentences[first]) and not needs_context(sentences[first]):
-            yield first, last
+        if not is_prose(sentence):
+            continue
+        # With nothing to bring along, it still has its article's title beside it.
+        yield first if fits and is_prose(sentences[first]) else last, last
+
+
+def end_of_block(text: str, end: int) -> int:
+    """Where the list, table or code that follows `end` stops. `end` itself if none does."""
+    block = _BLOCK.match(text, end)
+    return block.end() if block else end
+
+
+def list_around(text: str, start: int) -> tuple[int, int] | None:
+    """The numbered list that holds this position, with the line that introduces it."""
+    return next((found.span() for found in _STEPS.finditer(text) if found.start() <= start < found.end()), None)

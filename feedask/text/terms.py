@@ -5,6 +5,7 @@ The keyword index holds these terms, so a change here needs a migration that reb
 
 import re
 import unicodedata
+from collections.abc import Set
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
@@ -126,6 +127,6 @@ def language_of(text: str) -> str:
     return "ja" if len(re.findall("[\u3041-\u30fa]", cjk)) > len(cjk) / 5 else "zh"
 
 
-def overlap(one: set[str], other: set[str]) -> float:
+def overlap(one: Set[str], other: Set[str]) -> float:
     """The share of terms that two texts have in common, from 0 to 1."""
     return len(one & other) / (len(one | other) or 1)

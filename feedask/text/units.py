@@ -6,10 +6,14 @@ CURRENCIES = {
     "$": r"\$|(?:us )?dollars?\b|usd\b|美[元金]",
     "€": r"€|euros?\b|欧元",
     "£": r"£|pounds?\b|英镑",
-    "¥": r"¥|yuan\b|rmb\b|yen\b|(?:人民币|日)?元|人民币|块钱",
+    "yen": r"yen\b|jpy\b|日[元圆]|円",
+    "yuan": r"yuan\b|rmb\b|cny\b|(?:人民币)?元|人民币|块钱?",
+    "¥": "¥",  # Either of those two.
 }
 UNITS = CURRENCIES | {
+    "point": r"percentage points?\b|pp\b|个?百分点",
     "%": r"%|per ?cent\b",
+    "mile an hour": r"mph\b",
     "km": r"km\b|kilomet(?:er|re)s?\b|公里|千米",
     "mile": r"miles?\b|英里",
     "metre": r"met(?:er|re)s?\b|米",
@@ -35,3 +39,7 @@ def unit_at(folded: str, position: int) -> tuple[str, str]:
     if not (found := _AFTER.match(folded, position)) or not found.lastindex:
         return "", ""
     return [*UNITS, found[found.lastindex]][found.lastindex - 1], found[found.lastindex]
+
+
+def is_same_unit(one: str, other: str) -> bool:
+    return one == other or {one, other} in ({"¥", "yen"}, {"¥", "yuan"})

@@ -7,7 +7,8 @@ from feedask.text import chinese, english
 from feedask.text.terms import CJK_RUN, fold, terms
 
 FUNCTION_TERMS = frozenset(terms(" ".join(english.FUNCTION_WORDS)))
-_REQUEST_TERMS = frozenset(terms(" ".join(english.REQUEST_WORDS)))
+_REQUEST_TERMS = {term: sort for sort, words in english.REQUEST_WORDS.items() for term in terms(" ".join(words))}
+_CHINESE_REQUEST_WORDS = {word: sort for sort, words in chinese.REQUEST_WORDS.items() for word in words}
 _WORD = re.compile(r"[^\W_]+(?:['.+#-]+[^\W_]+)*[+#]*")
 _CAPITALIZED = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]|[a-z]+[A-Z])[A-Za-z\d]*(?:\+\+|#)?")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:|]\s+|\n)[\s"“‘'(*#>-]*$""")
@@ -35,14 +36,19 @@ def content_terms(text: str) -> list[str]:
     return [term for term in terms(_without(fold(text), chinese.FUNCTION_WORDS)) if term not in FUNCTION_TERMS]
 
 
+def request_sort(word: str) -> str | None:
+    """What a word asks for, if it is one of those that ask for articles."""
+    return _CHINESE_REQUEST_WORDS.get(word) or next(map(_REQUEST_TERMS.get, terms(word)), None)
+
+
 def subject_of(request: str) -> str:
     """What a request for articles is about: "bees", of "list all the posts about bees"."""
 
     def kept(word: re.Match[str]) -> str:
-        is_topical = CJK_RUN.search(word[0]) or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS
+        is_topical = CJK_RUN.search(word[0]) or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS.keys()
         return word[0] if is_topical else ""
 
-    spaced = CJK_RUN.sub(r" \1 ", _without(fold(request), chinese.FUNCTION_WORDS | chinese.REQUEST_WORDS))
+    spaced = CJK_RUN.sub(r" \1 ", _without(fold(request), chinese.FUNCTION_WORDS | _CHINESE_REQUEST_WORDS.keys()))
     return " ".join(filter(None, map(kept, _WORD.finditer(spaced))))
 
 

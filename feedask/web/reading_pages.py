@@ -1,80 +1,144 @@
-"""Routes for browsing, stored articles and the digest."""
+"""Routes for browsing and for stored articles."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from itertools import accumulate
+from typing import Any
 
 from starlette.responses import RedirectResponse, Response
 
-from feedask.app.desk import Desk
+from feedask.app.status import library_if_any, stored_count
 from feedask.assistant.answer import Answer
-from feedask.assistant.pipeline import Asking
-from feedask.assistant.search.tools import open_tools, stored_passages
+from feedask.assistant.question.spelling import respell
+from feedask.assistant.search.tools import UnknownArticleError, open_tools, version_passages
+from feedask.assistant.search.wanted import analyse
+from feedask.render.markdown import as_html
 from feedask.store.library import Library
-from feedask.web.article_text import text_blocks
+from feedask.store.records import Article, Passage
+from feedask.text.passages import table_header
+from feedask.text.terms import terms
+from feedask.text.words import content_terms
 from feedask.web.site import Visit
 
 RESULTS = 20
-MOST_RESULTS = 200
-PAGE_LENGTH = 100_000
+PAGE_LENGTH = 40_000
 
 
 def browse(visit: Visit) -> Response:
-    limit = min(visit.number("limit") or RESULTS, MOST_RESULTS)
-    filters = [visit.text(name) or None for name in ("since", "until", "source")]
+    if not stored_count(visit.home):
+        return browse_form(visit)
+    query, offset = visit.text("q"), visit.number("offset")
+    filters: dict[str, Any] = {name: visit.text(name) or None for name in ("since", "until", "source", "author")}
     with open_tools(visit.home.database, visit.desk.settings, visit.now) as tools:
-        found = tools.search(visit.text("q"), limit, *filters) if visit.text("q") else tools.recent(limit, *filters)
-        names = sorted({source.name for source in tools.library.sources.values()})
-    next_limit = limit + RESULTS if len(found.items) == limit < MOST_RESULTS else None
-    return visit.page("browse.html", found=found.as_json(), names=names, next_limit=next_limit)
+        if not query:
+            found, words = tools.recent(RESULTS, offset=offset, **filters), set()
+        else:
+            found = tools.search(query, RESULTS, offset=offset, titles_only=True, **filters)
+            words = set(content_terms(respell(query, found.respelled)) or terms(query))
+        is_loose = bool(query) and not found.total and not offset
+        if is_loose:  # No article has every word, so the nearest are shown.
+            found = tools.search(query, RESULTS, **filters)
+    rows = list(
+        {row["article_id"]: row for row in reversed(replace(found, titles_only=False).as_json()["results"])}.values()
+    )
+    first_seen = [item.id if isinstance(item, Article) else item.article.id for item in found.items]
+    return browse_form(
+        visit,
+        rows=sorted(rows, key=lambda row: first_seen.index(row["article_id"])),
+        total=None if is_loose else found.total,
+        notes=found.notes(visit.language),
+        words=words,
+        earlier=max(offset - RESULTS, 0) if offset else None,
+        later=None if is_loose else found.next_offset,
+    )
+
+
+def browse_form(visit: Visit, **results: Any) -> Response:
+    with library_if_any(visit.home) as library:
+        states = list(library.sources.values()) if library else []
+        is_empty = not library or not library.last_article_id()
+    counts = Counter(state.name for state in states)
+    # A source that shares its name is chosen by its key.
+    choices = {
+        s.name if counts[s.name] == 1 else s.key: s.name
+        if counts[s.name] == 1
+        else f"{s.name} ({s.host.rpartition('/')[2]})"
+        for s in states
+    }
+    return visit.page(
+        "browse.html",
+        choices=sorted(choices.items(), key=lambda each: each[1].casefold()),
+        is_empty=is_empty,
+        found=results,
+    )
 
 
 def article(visit: Visit) -> Response:
-    quote, conversation_id = visit.text("quote"), None
+    quote, citation, conversation_id = visit.text("quote"), None, None
     if visit.number("run"):
         answer = Answer.from_json(visit.desk.history.run(visit.number("run")).answer)
-        quote = next((citation.quote for citation in answer.citations if citation.n == visit.number("n")), "")
-        conversation_id = answer.conversation_id
+        citation = next((each for each in answer.citations if each.n == visit.number("n")), None)
+        quote, conversation_id = citation.quote if citation else "", answer.conversation_id
     with Library.open(visit.home.database) as library:
-        passages = stored_passages(library, visit.number("id"))
-    text, stored = "".join(passage.text for passage in passages), passages[0].article
-    at = text.find(quote) if quote else -1
-    # A very long article comes a part at a time, starting with the one that has the quotation.
-    start = (
-        visit.number("offset")
-        if visit.text("offset") or at + len(quote) < PAGE_LENGTH
-        else max(at - PAGE_LENGTH // 2, 0)
-    )
-    blocks = text_blocks(
-        text[start : start + PAGE_LENGTH], range(at - start, at - start + len(quote)) if at >= 0 else range(0)
-    )
-    earlier, later = (
-        max(start - PAGE_LENGTH, 0) if start else None,
-        start + PAGE_LENGTH if start + PAGE_LENGTH < len(text) else None,
-    )
+        passages, versions = library.passages_of(visit.number("id")), library.versions_of(visit.number("id"))
+        if not passages and quote:
+            return visit.page("gone.html", quote=quote, citation=citation, conversation_id=conversation_id)
+        if not passages:
+            raise UnknownArticleError(visit.number("id"))
+        version = min(visit.number("version"), len(versions))
+        if (
+            quote
+            and not visit.text("version")
+            and not _has(passages[0].article.title, library.text_of(visit.number("id")), quote)
+        ):
+            version = next((n for n, each in enumerate(versions, 1) if _has(each.title, each.text, quote)), 0)
+        if version:
+            passages = version_passages(library, passages[0].article, versions[version - 1])
+    words = set(content_terms(visit.text("q")))
+    shown = _part_of(passages, quote, words, visit.number("offset") if visit.text("offset") else None)
     return visit.page(
         "article.html",
-        article=stored,
-        text=blocks,
+        article=passages[0].article,
         quote=quote,
-        is_found=at >= 0,
+        words=words,
         conversation_id=conversation_id,
-        earlier=earlier,
-        later=later,
+        version=version,
+        versions=versions,
+        **shown,
     )
 
 
-def digest(visit: Visit, *, with_model: bool = False) -> Response:
-    """Looking costs nothing and moves no mark: the model is used only at the press of a button."""
-    settings = visit.desk.settings
-    desk = Desk(visit.home, settings if with_model else replace(settings, model=None))
-    asking = Asking(visit.now, since=visit.text("since") or "7d", source=visit.text("tag") or None)
-    with desk.digest(asking, visit.language, mark=False) as answer, Library.open(visit.home.database) as library:
-        tags = sorted({tag for source in library.sources.values() for tag in source.tags})
-        return visit.page("digest.html", answer=answer, tags=tags, has_model=bool(settings.model))
+def _has(title: str, text: str, quote: str) -> bool:
+    return quote in text or title.startswith(quote)
 
 
-def summarised_digest(visit: Visit) -> Response:
-    return digest(visit, with_model=True)
+def _part_of(passages: list[Passage], quote: str, words: set[str], offset: int | None) -> dict[str, Any]:
+    """A long article comes a part at a time, starting with the one that has the quotation or the words."""
+    text = "".join(passage.text for passage in passages)
+    starts = [0, *accumulate(len(passage.text) for passage in passages)]
+    parts = [n for n in range(len(passages)) if n == 0 or starts[n] // PAGE_LENGTH > starts[n - 1] // PAGE_LENGTH]
+    at = text.find(quote) if quote else -1
+    if offset is None:
+        matching = (starts[n] for n, passage in enumerate(passages) if words <= analyse(passage.text).terms)
+        offset = at if at >= 0 else next(matching, 0) if words else 0
+    place = max(n for n, first in enumerate(parts) if starts[first] <= offset)
+    first, start = parts[place], starts[parts[place]]
+    end = starts[parts[place + 1]] if place + 1 < len(parts) else len(text)
+    # A part may begin inside code or a table.
+    is_in_code = len(re.findall(r"(?m)^```", text[:start])) % 2
+    opening = "```\n" if is_in_code else f"{table_header(passages[first].heading)}\n".lstrip()
+    marked = (
+        range(at - start + len(opening), min(at + len(quote), end) - start + len(opening))
+        if start <= at < end
+        else range(0)
+    )
+    return {
+        "text": as_html(opening + text[start:end], marked, words),
+        "is_found": at >= 0,
+        "earlier": starts[parts[place - 1]] if place else None,
+        "later": end if end < len(text) else None,
+    }
 
 
 def switch_language(visit: Visit) -> Response:

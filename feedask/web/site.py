@@ -1,8 +1,9 @@
-"""What the routes share: the home, the clock, the running ingest, and rendering."""
+"""What the routes share: the home, the clock, the running jobs, and rendering."""
 
 import re
 import threading
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -10,73 +11,31 @@ from pathlib import Path
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
-from feedask.app import collecting
 from feedask.app.desk import REASONS, Desk
 from feedask.app.samples import SETTINGS as SAMPLE_SETTINGS
 from feedask.errors import FeedaskError, UsageError
-from feedask.ingest.run import Report
-from feedask.messages import Message, say
+from feedask.messages import Message, catalogue, recognised, say, translated
 from feedask.messages.times import minute
 from feedask.render.html import templates
 from feedask.settings import Home
 from feedask.text.plain import iso
+from feedask.web.guard import language_of_visitor
+from feedask.web.jobs import Jobs
 
 TEMPLATES = Path(__file__).with_name("templates")
-PATIENCE_SECONDS = 3  # A short ingest is over before the page comes back.
-
-
-class Collector:
-    """Ingests in the background. A request during a run asks for one more, which sees any source added meanwhile."""
-
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._lock, self._idle = threading.Lock(), threading.Event()
-        self._idle.set()
-        self._is_wanted = False
-        self.progress = ""
-        self.report: Report | None = None
-        self.error: str | None = None
-
-    @property
-    def is_running(self) -> bool:
-        return not self._idle.is_set()
-
-    def start(self) -> None:
-        with self._lock:
-            self._is_wanted = True
-            if not self.is_running:
-                self._idle.clear()
-                threading.Thread(target=self._work, daemon=True).start()
-        self._idle.wait(PATIENCE_SECONDS)
-
-    def _work(self) -> None:
-        while self._take_request():
-            self.report, self.error, self.progress = None, None, ""
-            try:
-                self.report = collecting.ingest(self._home, progress=self._note)
-            except Exception as error:  # Or the page would wait for ever.
-                self.error = str(error)
-
-    def _take_request(self) -> bool:
-        with self._lock:
-            is_wanted, self._is_wanted = self._is_wanted, False
-            if not is_wanted:
-                self._idle.set()
-            return is_wanted
-
-    def _note(self, stage: str, done: int, total: int) -> None:
-        self.progress = f"{done} / {total}"
 
 
 @dataclass
 class Site:
     home: Home
-    collector: Collector
+    jobs: Jobs
     today: datetime | None = None  # The demo's fixed clock.
     stops: dict[str, threading.Event] = field(default_factory=dict)
+    summarising: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Visit:
@@ -87,8 +46,9 @@ class Visit:
         self.home = self.site.home
         self._request = request
         self._values = {**request.query_params, **form, **request.path_params}
-        preferred = request.cookies.get("language") or request.headers.get("accept-language", "")
-        self.language = "zh" if preferred.lower().startswith("zh") else "en"
+        self.language = language_of_visitor(request)
+        self.problem = ""  # What went wrong, for the page that is shown again in place of an error page.
+        self.upload = b""
 
     @cached_property
     def desk(self) -> Desk:
@@ -110,6 +70,15 @@ class Visit:
     def label(self, key: str, **values: object) -> str:
         return say(self.language, key, **values)
 
+    def explain(self, error: object) -> str:
+        """An error in the visitor's language, and in the page's own words where the usual ones name a command."""
+        message = recognised(
+            error.args[0] if isinstance(error, FeedaskError) else error if isinstance(error, str) else str(error)
+        )
+        if isinstance(message, Message) and f"page_{message.key}" in catalogue("en"):
+            return self.label(f"page_{message.key}", **message.values)
+        return str(translated(message, self.language))
+
     def render(self, template: str, **values: Any) -> str:
         shared = {
             "t": self.label,
@@ -117,6 +86,10 @@ class Visit:
             "language": self.language,
             "url": self._request.url,
             "reasons": REASONS,
+            "problem": self.problem,
+            "explain": self.explain,
+            "jobs": self.site.jobs,
+            "back": self._request.url.path + f"?{self._request.url.query}" if self._request.method == "GET" else "/",
         }
         return templates(TEMPLATES).get_template(template).render(shared, minute=minute, iso=iso, **values)
 
@@ -124,17 +97,32 @@ class Visit:
         return HTMLResponse(self.render(template, zone=self.now.tzinfo, **values))
 
 
-def endpoint(handler: Callable[[Visit], Response]) -> Callable[[Request], Awaitable[Response]]:
-    """Handlers block on SQLite and the network, so they run in a thread."""
+Handler = Callable[[Visit], Response]
+
+
+def endpoint(handler: Handler, on_error: Handler | None) -> Callable[[Request], Awaitable[Response]]:
+    """Handlers block on SQLite and the network, so they run in a thread. `on_error` is the page that explains a
+    failure."""
+
+    def explained(visit: Visit) -> Response:
+        with suppress(FeedaskError, OSError):
+            if on_error:
+                return on_error(visit)
+        return HTMLResponse(visit.render("error.html"))
 
     async def serve(request: Request) -> Response:
-        visit = Visit(request, await request.form() if request.method == "POST" else {})
+        form = await request.form() if request.method == "POST" else FormData()
+        visit = Visit(request, form)
+        if isinstance(file := form.get("file"), UploadFile):
+            visit.upload = await file.read()
         try:
             return await run_in_threadpool(handler, visit)
         except (FeedaskError, OSError) as error:
-            status = 404 if getattr(error, "status", "") == "not_found" else 400
+            status, visit.problem = 404 if getattr(error, "status", "") == "not_found" else 400, visit.explain(error)
             if request.headers.get("sec-fetch-dest") == "empty":  # Our script asked, and shows the text.
-                return PlainTextResponse(str(error), status)
-            return HTMLResponse(visit.render("error.html", error=str(error)), status)
+                return PlainTextResponse(visit.problem, status)
+            response = await run_in_threadpool(explained, visit)
+            response.status_code = status
+            return response
 
     return serve

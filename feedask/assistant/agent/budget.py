@@ -11,6 +11,7 @@ from feedask.settings import Settings
 MIN_REPLY_TOKENS = 200
 LAST_REPLY_TOKENS = 400
 RESULT_TOKENS = 1500  # What one more round of tool results is expected to add to the last prompt.
+READING_TOKENS = 1500
 LAST_SHARE = 0.25  # Of the time, kept for the last answer.
 WRAP_UP_SECONDS = 0.3
 
@@ -35,6 +36,7 @@ class Budget:
     started: float
     spent: float = 0  # The cost as far as it is known.
     slowest: float = 0
+    holds_a_reading: bool = False  # Whether a second reading is still to come, and has its share kept.
 
     @property
     def seconds_left(self) -> float:
@@ -55,17 +57,21 @@ class Budget:
     def allow(self, prompt_tokens: int, price: Price | None, *, is_last: bool) -> Allowance | str:
         """What the next request may use, or the name of the limit that forbids it.
 
-        Any request but the last must leave the last one its round, time, tokens and money.
+        Any request but the last must leave the last one its round, time, tokens and money, and the second reading its.
         """
         inputs = prompt_tokens if is_last else 2 * prompt_tokens + RESULT_TOKENS
         outputs = 0 if is_last else LAST_REPLY_TOKENS
+        rounds = 1 if is_last else 2
+        # Where a limit is too tight for both, the answer matters more than its reading.
+        if self.holds_a_reading and not is_last and self.usage.rounds:
+            inputs, outputs, rounds = inputs + READING_TOKENS, outputs + MIN_REPLY_TOKENS, rounds + 1
         by_tokens = self.limits.max_tokens - self.usage.tokens - inputs - outputs
         by_cost = math.inf if self.spent < self.limits.max_cost or price else 0
         if price and any(price):
             by_cost = (self.limits.max_cost - self.spent - inputs * price.input) / max(price.output, 1e-15) - outputs
         seconds = self.seconds_left if is_last else self.seconds_for_research
         exhausted = {
-            "rounds": self.rounds_left < (1 if is_last else 2),
+            "rounds": self.rounds_left < rounds,
             "tool_calls": not is_last and self.tool_calls_left < 1,
             "time": seconds <= 0,
             "cost": by_cost < MIN_REPLY_TOKENS,

@@ -1,6 +1,6 @@
 """The agent loop: the model researches with the tools, writes a draft, and gets one chance to repair it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 
@@ -10,48 +10,61 @@ from feedask.assistant.agent.provider.client import ModelClient
 from feedask.assistant.agent.provider.replies import Reply
 from feedask.assistant.agent.requests import Requester, Stop
 from feedask.assistant.agent.review import Review
+from feedask.assistant.agent.second_reading import Readings, read_verdicts, reading_request
 from feedask.assistant.agent.statements import MARKERS
 from feedask.assistant.agent.tool_runner import ToolRunner
 from feedask.assistant.agent.transcript import Transcript
-from feedask.assistant.answer import Answer
+from feedask.assistant.answer import Answer, Kind, Status
 from feedask.assistant.checking.live_links import defang
-from feedask.assistant.inquiry import Inquiry
+from feedask.assistant.evidence import Draft, Evidence
+from feedask.assistant.journal import Journal
+from feedask.assistant.question.parsed import Question
 from feedask.assistant.search.tools import Tools
-from feedask.messages import say
+from feedask.messages import Message, say
+from feedask.store.library import Library
 from feedask.text.plain import shorten
 
 UNUSABLE_REPLIES = 2  # How many may be asked for again.
-TURNS_SHOWN = 3
-SOURCES_LENGTH = 1200
+TURNS_SHOWN = 6
+SOURCES_LENGTH = 1800
 
 
 class Agent:
     def __init__(
         self,
-        inquiry: Inquiry,
+        evidence: Evidence,
+        tools: Tools,
+        journal: Journal,
+        earlier: Sequence[Answer],
         clients: list[ModelClient],
         budget: Budget,
         open_tools: Callable[[], AbstractContextManager[Tools]],
     ) -> None:
-        self._inquiry, self._language = inquiry, inquiry.question.language
-        self._runner = ToolRunner(inquiry, open_tools, budget)
-        first = self._runner.present(inquiry.first_passages, are_openings=inquiry.question.intent == "news")
-        self._transcript = Transcript(_system_prompt(inquiry, budget), inquiry.question.text, _history(inquiry), first)
-        self._requester = Requester(inquiry, clients, budget, self._transcript)
+        question = self._question = evidence.question
+        self._journal, self._language, self._models = journal, question.language, tools.retriever.models
+        limits = ("rounds", "tool_calls", "seconds", "cost", "tokens")
+        journal.record("budget", **{name: getattr(budget.limits, f"max_{name}") for name in limits})
+        self._runner = ToolRunner(tools, journal, open_tools, budget)
+        first = self._runner.present_evidence(evidence)
+        asked = prompt("digest") if question.kind is Kind.DIGEST else question.text
+        if question.kind not in (Kind.FACT, Kind.DIGEST) and evidence.is_sure:
+            asked += prompt(f"kind_{question.kind}")
+        system = _system_prompt(question, tools.library, budget, self._models is not None)
+        self._transcript = Transcript(system, asked, _history(earlier), first, self._runner.ledger)
+        self._budget, self._readings = budget, Readings()
+        budget.holds_a_reading = not self._models
+        self._requester = Requester(journal, clients, budget, self._transcript)
         self._stop: Stop | None = None
-        self._answer = Answer("answered")
+        self._answer = Answer(Status.ANSWERED)
 
-    def run(self) -> Answer:
+    def run(self) -> Draft:
         try:
-            self._answer = self._review(self._research() or self._last_answer())
-            if self._answer.unverified and self._answer.status in ("answered", "partial"):
-                self._repair()
+            self._check(self._research() or self._last_answer())
         except Stop as stop:
             self._stop = stop
         except KeyboardInterrupt:
             self._stop = Stop("cancelled")
-        self._inquiry.seen += self._runner.ledger.passages.values()
-        return self._concluded()
+        return Draft(self._concluded(), list(self._runner.ledger.passages.values()), searches=self._runner.searches)
 
     def _research(self) -> Reply | None:
         """Let the model use the tools until it writes a draft. None where a limit calls for the last answer first."""
@@ -70,7 +83,7 @@ class Agent:
                 reply.calls = []  # Calls that were cut off are not run.
                 self._transcript.add(reply, self._requester.client).notice = prompt(reply.problem)
                 if (unusable := unusable + 1) > UNUSABLE_REPLIES:
-                    raise Stop("model_error", "its replies were cut off or could not be read")
+                    raise Stop("model_error", Message("replies_unusable"))
             else:
                 results = self._runner.run(reply.calls)
                 self._transcript.add(reply, self._requester.client).results = results
@@ -86,65 +99,106 @@ class Agent:
             self._stop = None  # No research was cut short: the model had asked for none.
         return reply
 
-    def _review(self, reply: Reply) -> Answer:
-        self._inquiry.tell("checking")
-        self._transcript.add(reply, self._requester.client)
-        models = self._inquiry.tools.retriever.models
-        answer = Review(self._runner.ledger, self._inquiry.question, models).of(reply.text)
-        verdicts = {"claims": list(map(asdict, answer.claims)), "unverified": list(map(asdict, answer.unverified))}
-        self._inquiry.trace.append({"step": "verdicts", **verdicts})
-        return answer
+    def _check(self, draft: Reply) -> None:
+        """Faults of form are repaired first, so that the one second reading is spent on the final sentences."""
+        self._transcript.add(draft, self._requester.client)
+        review = self._review(draft.text)
+        may_repair = not review.has_faults_of_form
+        if review.has_faults_of_form:
+            review = self._repaired(review)
+        if self._budget.holds_a_reading and review.readable:
+            review = self._read_again(review)
+        if may_repair and review.answer.unverified:
+            self._repaired(review)
+        if self._journal.cancelled.is_set():
+            raise Stop("cancelled")
 
-    def _repair(self) -> None:
-        first = self._answer
-        faults = "\n".join(f"- {shorten(each.text, 300)} ({each.reason})" for each in first.unverified[:10])
-        self._transcript.turns[-1].notice = prompt("repair", faults=faults)
-        with suppress(Stop):  # The first draft stands.
+    def _review(self, draft: str) -> Review:
+        self._journal.tell("checking")
+        review = Review(draft, self._runner.ledger, self._question, self._models, self._readings)
+        self._answer = review.answer
+        self._journal.record(
+            "verdicts",
+            claims=list(map(asdict, review.answer.claims)),
+            unverified=list(map(asdict, review.answer.unverified)),
+        )
+        return review
+
+    def _read_again(self, review: Review) -> Review:
+        self._budget.holds_a_reading = False
+        reply = self._requester.request_aside(reading_request(review.readable))
+        self._readings = read_verdicts(reply.text, list(review.readable)) if reply and not reply.problem else {}
+        return self._review(review.draft) if self._readings else review
+
+    def _repaired(self, first: Review) -> Review:
+        """The better of this draft and one more. The first stands if there is no room for another."""
+        rounds_needed = 2 if self._budget.holds_a_reading and self._budget.limits.max_rounds > 2 else 1
+        if not first.answer.has_spoken or self._budget.rounds_left < rounds_needed:
+            return first
+        # While a second reading is to come, what only the word check doubts is not yet a fault.
+        is_pending = first.readable.keys() if self._budget.holds_a_reading else ()
+        faults = [each for each in first.faults if each.text not in is_pending]
+        listed = "\n".join(f"- {shorten(each.text, 300)}\n  Fault: {each.reason}." for each in faults[:10])
+        self._transcript.turns[-1].notice = prompt("repair", faults=listed)
+        with suppress(Stop):
             reply = self._requester.request(is_last=True)
             if not reply.calls and not reply.problem:
-                second = self._review(reply)
-                if len(second.claims) >= len(first.claims) and (second.claims or second.status != "answered"):
-                    self._answer = second
-        if self._inquiry.cancelled.is_set():
-            raise Stop("cancelled")
+                self._transcript.add(reply, self._requester.client)
+                second = self._review(reply.text)
+                if second.worth >= first.worth and (second.worth or second.answer.status is not Status.ANSWERED):
+                    return second
+        self._answer = first.answer
+        return first
 
     def _concluded(self) -> Answer:
         answer = self._answer
         messages = self._transcript.messages(self._requester.client, as_text=False, is_last=False)
-        self._inquiry.trace.append({"step": "messages", "messages": messages})
+        self._journal.record("messages", messages=messages)
         answer.notes += sorted(self._requester.notes)
         if self._stop:
             why = say(self._language, self._stop.reason, cause=defang(str(self._stop)))
             answer.stop_reason = self._stop.reason
             answer.unfinished.append(say(self._language, "unfinished", why=why.rstrip(".")))
-            answer.status = "partial" if answer.status == "answered" else answer.status
+            answer.status = Status.PARTIAL if answer.status == Status.ANSWERED else answer.status
         return answer
 
 
-def _system_prompt(inquiry: Inquiry, budget: Budget) -> str:
-    now = inquiry.question.now
-    sources = sorted(inquiry.tools.library.sources.values(), key=lambda source: not source.listed)
-    named = shorten(
-        ", ".join(f"{shorten(source.name, 40)} ({source.language})" for source in sources if source.language),
-        SOURCES_LENGTH,
+def _named_sources(library: Library) -> str:
+    """Language by language, so that a long list of one leaves room for the others."""
+    by_language: dict[str, list[str]] = {}
+    for source in sorted(library.sources.values(), key=lambda source: not source.listed):
+        if source.language:
+            by_language.setdefault(source.language, []).append(shorten(source.name, 30))
+    room = SOURCES_LENGTH // min(len(by_language) or 1, 3)
+    return "; ".join(
+        f"{len(names)} in {language}: {shorten(', '.join(names), room)}" for language, names in by_language.items()
     )
+
+
+def _system_prompt(question: Question, library: Library, budget: Budget, reads_translations: bool) -> str:
+    now = question.now
     return prompt(
         "system",
         today=f"{now:%A %Y-%m-%d}",
         zone=f"UTC{now:%z}",
-        sources=named,
+        sources=_named_sources(library),
+        translating="" if reads_translations else prompt("translating"),
         rounds=budget.rounds_left,
         tool_calls=budget.tool_calls_left,
-        language="Chinese" if inquiry.question.language == "zh" else "the question's language",
+        language="Chinese" if question.language == "zh" else "the question's language",
         **MARKERS,
     )
 
 
-def _history(inquiry: Inquiry) -> str:
+def _history(earlier: Sequence[Answer]) -> str:
     """Without their citation marks, which would look like refs."""
-    said = (
-        (each.understood, " ".join(claim.text for claim in each.claims) or each.answer)
-        for each in inquiry.earlier[-TURNS_SHOWN:]
-    )
-    turns = "\n".join(f"Q: {shorten(question, 200)}\nA: {shorten(answer, 300)}" for question, answer in said)
+    turns = "\n".join(map(_turn, earlier[-TURNS_SHOWN:]))
     return prompt("history", turns=turns) if turns else ""
+
+
+def _turn(answer: Answer) -> str:
+    if answer.kind is Kind.CORRECTION:  # The user's own notes never go to a model.
+        return "Q: (a correction)"
+    said = " ".join(claim.text for claim in answer.claims) or answer.answer
+    cited = "; ".join(dict.fromkeys(f"{c.article_id} {shorten(c.title, 60)}" for c in answer.citations[:8]))
+    return f"Q: {shorten(answer.question, 300)}\nA: {shorten(said, 400)}" + (f"\nArticles: {cited}" if cited else "")

@@ -6,9 +6,9 @@ from feedask.assistant.agent.budget import Allowance, Budget
 from feedask.assistant.agent.provider.client import ModelClient
 from feedask.assistant.agent.provider.replies import ModelError, Reply, estimate_tokens
 from feedask.assistant.agent.transcript import ChatMessage, Transcript
-from feedask.assistant.inquiry import Inquiry
+from feedask.assistant.journal import Journal
 from feedask.assistant.search.registry import REGISTRY
-from feedask.messages import say
+from feedask.messages import Message, say
 
 TRIES = 3
 FIRST_WAIT_SECONDS = 0.5
@@ -23,11 +23,10 @@ class Stop(Exception):
 
 
 class Requester:
-    def __init__(self, inquiry: Inquiry, clients: list[ModelClient], budget: Budget, transcript: Transcript) -> None:
+    def __init__(self, journal: Journal, clients: list[ModelClient], budget: Budget, transcript: Transcript) -> None:
         self.client, *self._fallbacks = clients
         self.notes: set[str] = set()
-        self._inquiry, self._budget, self._transcript = inquiry, budget, transcript
-        self._as_text = budget.limits.tool_calls == "text"
+        self._journal, self._budget, self._transcript = journal, budget, transcript
         self._context_tokens = budget.limits.context_tokens
         self._undercount = 1.0  # How far the server's count has exceeded our estimate.
 
@@ -36,47 +35,59 @@ class Requester:
         while True:
             messages, tools, estimate = self._fitted(is_last)
             allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=is_last)
-            if self._inquiry.cancelled.is_set():
+            if self._journal.cancelled.is_set():
                 raise Stop("cancelled")
             if isinstance(allowance, str):
                 raise Stop("model_error" if cause and is_last else allowance, cause)
             try:
                 return self._send(messages, tools, estimate, allowance)
             except ModelError as error:
-                self._inquiry.trace.append({"step": "error", "kind": error.kind, "cause": str(error)})
+                self._note_failure(error, estimate)
                 if error.kind in ("time", "cancelled"):
-                    self._budget.charge(
-                        estimate, self.client.pricing.cost(estimate, 0)
-                    )  # It may be billed all the same.
                     if error.kind == "time" and self._fallbacks:
-                        self._fall_back("no reply in time")
+                        self._fall_back(Message("no_reply_in_time"))
                     raise Stop(error.kind) from error
                 cause = str(error)
-                self._inquiry.tell("failed", cause=cause)
+                self._journal.tell("failed", cause=cause)
                 failures = self._recover(error, failures + 1, estimate)
 
+    def request_aside(self, messages: list[ChatMessage]) -> Reply | None:
+        """One try at a request that is no part of the conversation. None if it cannot be made."""
+        estimate = estimate_tokens(messages)
+        allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=True)
+        if isinstance(allowance, str) or self._journal.cancelled.is_set():
+            return None
+        try:
+            return self._send(messages, [], estimate, allowance)
+        except ModelError as error:
+            self._note_failure(error, estimate)
+            return None
+
+    def _note_failure(self, error: ModelError, estimate: int) -> None:
+        self._journal.record("error", kind=error.kind, cause=str(error))
+        if error.kind in ("time", "cancelled"):  # It may be billed all the same.
+            self._budget.charge(estimate, self.client.pricing.cost(estimate, 0))
+
     def _fitted(self, is_last: bool) -> tuple[list[ChatMessage], list[ChatMessage], int]:
-        tools = [] if is_last or self._as_text else REGISTRY.for_model()
+        tools = [] if is_last or self.client.calls_as_text else REGISTRY.for_model()
         while True:
-            messages = self._transcript.messages(self.client, as_text=self._as_text, is_last=is_last)
+            messages = self._transcript.messages(self.client, as_text=self.client.calls_as_text, is_last=is_last)
             estimate = estimate_tokens([messages, tools])
             allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=True)
-            is_too_dear = is_last and bool(self._transcript.turns) and allowance in ("tokens", "cost")
+            is_too_dear = is_last and allowance in ("tokens", "cost")
             if (estimate <= self._context_tokens and not is_too_dear) or not self._transcript.shorten_oldest():
                 return messages, tools, estimate
 
     def _send(
         self, messages: list[ChatMessage], tools: list[ChatMessage], estimate: int, allowance: Allowance
     ) -> Reply:
-        budget, language = self._budget, self._inquiry.question.language
+        budget, language = self._budget, self._journal.language
         budget.usage.rounds += 1
-        self._inquiry.tell("thinking")
-        self._inquiry.trace.append(
-            {"step": "request", "model": self.client.model, "tools": bool(tools), **allowance._asdict()}
-        )
+        self._journal.tell("thinking")
+        self._journal.record("request", model=self.client.model, tools=bool(tools), **allowance._asdict())
         started = budget.clock()
         try:
-            reply = self.client.complete(messages, tools, allowance, self._inquiry.cancelled)
+            reply = self.client.complete(messages, tools, allowance, self._journal.cancelled)
         except KeyboardInterrupt:
             raise ModelError("cancelled") from None
         budget.slowest = max(budget.slowest, budget.clock() - started)
@@ -88,23 +99,23 @@ class Requester:
             self.notes.add(say(language, "truncated"))
         self._undercount = max(self._undercount, reply.input_tokens / estimate)
         budget.charge(reply.input_tokens + reply.output_tokens, self.client.pricing.settle(reply))
-        self._inquiry.trace.append(
-            {"step": "reply", "calls": [[c.name, c.arguments] for c in reply.calls], **asdict(budget.usage)}
+        self._journal.record(
+            "reply", calls=[[call.name, call.arguments] for call in reply.calls], **asdict(budget.usage)
         )
         if reply.is_withheld:
-            raise ModelError("fatal", "the provider's content filter withheld the reply")
+            raise ModelError("fatal", Message("reply_withheld"))
         return reply
 
     def _recover(self, error: ModelError, failures: int, estimate: int) -> int:
         """Change what can be changed before the next try, or stop. Returns the failures that now count."""
         wait = FIRST_WAIT_SECONDS * failures if error.retry_after is None else max(error.retry_after, 0)
         may_retry = failures < (2 if self._fallbacks else TRIES) and self._budget.rounds_left > len(self._fallbacks)
-        if error.kind == "no_tools" and not self._as_text:
-            self._as_text = True
-        elif error.kind == "overflow" and may_retry and self._transcript.shorten_oldest():
+        if self.client.adapt_to(error):
+            return failures - 1
+        if error.kind == "overflow" and may_retry and self._transcript.shorten_oldest():
             self._context_tokens = estimate // 2
         elif error.kind == "transient" and may_retry and wait < self._budget.seconds_for_research:
-            self._inquiry.cancelled.wait(wait)
+            self._journal.cancelled.wait(wait)
         elif self._fallbacks:
             self._fall_back(str(error))
             return 0
@@ -114,4 +125,4 @@ class Requester:
 
     def _fall_back(self, cause: str) -> None:
         self.client = self._fallbacks.pop()
-        self.notes.add(say(self._inquiry.question.language, "fallback_model", model=self.client.model, cause=cause))
+        self.notes.add(say(self._journal.language, "fallback_model", model=self.client.model, cause=cause))

@@ -11,6 +11,7 @@ from feedask.text.sentences import sentence_spans
 # The prompt takes its spelling of the markers from here.
 MARKERS = {
     "missing": "NOT_IN_FEEDS",
+    "partly": "BUT_NOT_IN_FEEDS",
     "ask": "ASK_BACK",
     "inference": "INFERENCE",
     "background": "BACKGROUND",
@@ -26,6 +27,7 @@ _REF = re.compile(
 _BULLET = re.compile(r"(\s*)(?:[-*•]|(\d{1,2})[.)、])\s+")
 _RULE = re.compile(r"[\s|:=`*-]*")
 _YES_OR_NO = re.compile(r"(?:yes|no|是的?|不是?|没有|会|不会|对)[.。!！]", re.IGNORECASE)
+_CODE_BLOCK = re.compile(r"(?m)^ *(```.*\n(?s:.*?)\n *```)")
 _SLOT = "\x00"
 
 
@@ -38,11 +40,26 @@ class Statement:
     opener: str = "\n\n"  # What starts its paragraph, list item or table.
     block: int = 0  # Statements of one paragraph, item or table share a number.
 
+    @property
+    def is_code(self) -> bool:
+        return self.text.startswith("```")
+
 
 def parse_draft(draft: str) -> list[Statement]:
-    text = re.sub(
-        r"\*\*|`(?!`)", "", _MARKER.sub(lambda marker: f"\n{marker[1]}: ", printable(draft[:MAX_DRAFT_LENGTH]))
-    )
+    """Prose is taken sentence by sentence, and a block of code whole."""
+    statements: list[Statement] = []
+    pieces = _CODE_BLOCK.split(printable(draft[:MAX_DRAFT_LENGTH]))
+    for n, piece in enumerate(pieces):
+        if n % 2:
+            marks = list(_REF.finditer(pieces[n + 1].strip().partition("\n")[0]))
+            statements.append(_with_refs(Statement(piece, block=-n), marks))
+        else:
+            statements += _prose(piece, first_block=n * MAX_DRAFT_LENGTH)
+    return statements
+
+
+def _prose(draft: str, first_block: int) -> list[Statement]:
+    text = _MARKER.sub(lambda marker: f"\n{marker[1]}: ", draft).replace("**", "")
     lines = re.sub(r"\[([^\]]+)\]\((https?://[^)\s]+)\)", r"\1 (\2)", text).split("\n")
     statements: list[Statement] = []
     table: tuple[str, int] | None = None
@@ -63,7 +80,7 @@ def parse_draft(draft: str) -> list[Statement]:
         else:
             bullet = _BULLET.match(line)
             opener = f"\n{bullet[1][:4]}{f'{bullet[2]}.' if bullet[2] else '-'} " if bullet else "\n\n"
-            statements += _sentences(line[bullet.end() :] if bullet else line.lstrip("#> "), opener, n)
+            statements += _sentences(line[bullet.end() :] if bullet else line.lstrip("#> "), opener, first_block + n)
     return statements
 
 

@@ -1,6 +1,7 @@
 """Run a model's tool calls: together, each within a timeout, and each giving exactly one result."""
 
 import json
+import math
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -11,8 +12,11 @@ from typing import Any
 from feedask.assistant.agent.budget import Budget
 from feedask.assistant.agent.ledger import Ledger
 from feedask.assistant.agent.provider.replies import Call
-from feedask.assistant.inquiry import Inquiry
+from feedask.assistant.answer import Kind
+from feedask.assistant.evidence import Evidence
+from feedask.assistant.journal import Journal
 from feedask.assistant.search.registry import REGISTRY, Tool
+from feedask.assistant.search.retrieval import Rankings
 from feedask.assistant.search.tools import Page, Results, Tools
 from feedask.errors import FeedaskError, UsageError
 from feedask.messages import Message
@@ -22,15 +26,17 @@ from feedask.text.plain import iso
 TOOL_SECONDS = 15.0
 RESULT_BYTES = 8000
 OPENING_LENGTH = 300
+MOST_PARTS, PART_OVERHEAD = 40, 200  # Of an article that is to be summarised, and the bytes of labels on each.
 Result = dict[str, Any]
 
 
 class ToolRunner:
     def __init__(
-        self, inquiry: Inquiry, open_tools: Callable[[], AbstractContextManager[Tools]], budget: Budget
+        self, tools: Tools, journal: Journal, open_tools: Callable[[], AbstractContextManager[Tools]], budget: Budget
     ) -> None:
         self.ledger = Ledger()
-        self._inquiry, self._open_tools, self._budget = inquiry, open_tools, budget
+        self.searches: list[Rankings] = []
+        self._tools, self._journal, self._open_tools, self._budget = tools, journal, open_tools, budget
         self._memory: dict[str, Result] = {}
         self._times_made: Counter[str] = Counter()
 
@@ -64,14 +70,13 @@ class ToolRunner:
             raise UsageError(Message("calls_used_up"))
         self._budget.usage.tool_calls += 1
         what = arguments.get("query") or arguments.get("article_id")
-        self._inquiry.tell({"search": "searching", "read": "reading"}.get(tool.name, "listing"), what=what)
+        self._journal.tell({"search": "searching", "read": "reading"}.get(tool.name, "listing"), what=what)
         future: Future[Results | Page] = Future()
 
         def work() -> None:
             try:
                 with self._open_tools() as tools:
-                    tools.scope = self._inquiry.tools.scope
-                    future.set_result(tool.function(tools, **arguments))
+                    future.set_result(tool.function(tools.narrowed(self._tools.scope), **arguments))
             except Exception as error:
                 future.set_exception(error)
 
@@ -92,25 +97,45 @@ class ToolRunner:
         outcome = future.result()
         if isinstance(outcome, Page):
             more = {"fetched": iso(outcome.article.fetched_at), "next_offset": outcome.next_offset}
-            return self.present(outcome.items) | more
-        self._inquiry.tell("found", count=len(outcome.items))
-        self._inquiry.searches += [outcome.rankings] if outcome.rankings else []
-        listed = self._inquiry.tools.library.openings([item for item in outcome.items if isinstance(item, Article)])
-        shown = self.present(
-            listed or [item for item in outcome.items if isinstance(item, Passage)], are_openings=bool(listed)
-        )
-        return shown | ({"undated_left_out": outcome.undated_left_out} if outcome.undated_left_out else {})
+            return self.present(outcome.items, size=2 * RESULT_BYTES) | more
+        self._journal.tell("found", count=len(outcome.items))
+        self.searches += [outcome.rankings] if outcome.rankings else []
+        listed = self._tools.library.openings([item for item in outcome.items if isinstance(item, Article)])
+        length = 0 if outcome.titles_only else OPENING_LENGTH if listed else None
+        shown = self.present(listed or [item for item in outcome.items if isinstance(item, Passage)], length)
+        self.ledger.totals.add(outcome.total)
+        more = {"next_offset": outcome.next_offset, "undated_left_out": outcome.undated_left_out}
+        return shown | {"total": outcome.total} | {name: value for name, value in more.items() if value}
 
-    def present(self, passages: list[Passage], are_openings: bool = False) -> Result:
+    def present_evidence(self, evidence: Evidence) -> Result:
+        """What code has gathered, before the model's first turn."""
+        kind, passages, limits = evidence.question.kind, evidence.passages, self._budget.limits
+        if kind is Kind.SUMMARY and evidence.is_sure and passages:
+            # The prompt is paid for in each round, and the second reading has the article too.
+            size = min(limits.context_tokens * 2, limits.max_tokens // 2)
+            parts = passages[:: math.ceil(len(passages) / MOST_PARTS)]
+            text_size = sum(len(part.text.encode()) for part in parts) or 1
+            share = min((size - PART_OVERHEAD * len(parts)) / text_size, 1)
+            shown = [self.ledger.enter(part, max(math.ceil(len(part.text) * share), 80)) for part in parts]
+            return {"status": "found", "results": shown}
+        is_a_listing = kind in (Kind.NEWS, Kind.DIGEST, Kind.LIST, Kind.COUNT)
+        result = self.present(passages, OPENING_LENGTH if is_a_listing else None, 2 * RESULT_BYTES)
+        if evidence.total is not None:
+            self.ledger.totals.add(evidence.total)
+            result["total"] = evidence.total
+        return result
+
+    def present(self, passages: list[Passage], length: int | None = None, size: int = RESULT_BYTES) -> Result:
+        """Each text is cut to `length`. With none, whole passages are given until they fill `size`."""
         shown: list[Result] = []
         for passage in passages:
-            if not are_openings and sum(len(each["text"].encode()) for each in shown) >= RESULT_BYTES:
+            if length is None and sum(len(each.get("text", "").encode()) for each in shown) >= size:
                 break
-            shown.append(self.ledger.enter(passage, OPENING_LENGTH if are_openings else None))
+            shown.append(self.ledger.enter(passage, length))
         left = len(passages) - len(shown)
         cut = {"cut": f"{left} more results left out; narrow the query, or use since, until or source"} if left else {}
         return {"status": "found" if shown else "not_found", "results": shown} | cut
 
     def _failure(self, cause: str) -> Result:
-        self._inquiry.tell("failed", cause=cause)
+        self._journal.tell("failed", cause=cause)
         return {"status": "error", "error": cause[:300]}

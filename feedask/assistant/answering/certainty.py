@@ -1,72 +1,156 @@
-"""Decide whether the best sentences answer the question, or are merely on its topic.
+"""How likely the best sentences are to answer, and whether anything stored so much as comes close.
 
 A passage's age and source help to rank it, but are left out here: neither shows that it answers.
 """
 
 import math
+import re
 from statistics import mean
+from typing import NamedTuple
 
+from feedask.assistant.answer import Status
+from feedask.assistant.answering.choosing import widened
 from feedask.assistant.answering.quotes import Quote
-from feedask.assistant.question.understanding import Part
-from feedask.assistant.search.retrieval import Rankings
-from feedask.assistant.weights import Signals, score
+from feedask.assistant.question.parsed import Expects
+from feedask.assistant.search.retrieval import Rankings, Retriever
+from feedask.assistant.weights import Signals, score, threshold
+from feedask.text.plain import head
+from feedask.text.terms import fold, language_of
+from feedask.text.words import FUNCTION_TERMS
 
 JUDGED = 3
+LONG_QUESTION_TERMS = 8
 ENOUGH_WEIGHT = 3.0  # Beyond this, more matching words only show that the question is long.
+DOUBT = 2.0  # Within this of the threshold, in log-odds, the entailment model is asked as well.
+PREMISE_BYTES = 600
+_AS_STATEMENT = {
+    r"为(?:什么|啥|何)": "因为某种原因",
+    r"怎么样?|怎样|如何|咋": "以某种方式",
+    r"(?:什么|啥)时候|何时|哪一?[年天]|几[月号点]": "在某个时间",
+    r"哪[里儿]": "某地",
+    "谁": "某人",
+    r"多少|几|多(?=[大长高远重快久])": "若干",
+    r"什么|啥|哪": "某",
+    r"是不是|有没有|是否|[吗呢啊？?]|来着": "",
+}
 
 
-def answered_parts(mode: str, found: Rankings, rankings: list[list[Quote]]) -> tuple[list[list[Quote]], list[Part]]:
-    """The sentence rankings that hold an answer, and the questions within the question that have none."""
-    question = found.question
-    if question.is_compound:
-        return rankings if rankings and score(f"{mode}.compound", compound_signals(found, rankings)) > 0 else [], []
-    asked = question.parts or (question.whole,)
-    own = (ranking for ranking in rankings if ranking[0].hit.wanted.part in asked)
-    kept = [ranking for ranking in own if _holds_an_answer(mode, found, ranking)]
-    return kept, [part for part in asked if all(ranking[0].hit.wanted.part != part for ranking in kept)]
+class Judgement(NamedTuple):
+    status: Status  # answered, unsure or no_answer
+    odds: float  # That an answer made of these sentences is right, in log-odds.
+    signals: Signals
+    model: str
 
 
-def _holds_an_answer(mode: str, found: Rankings, ranking: list[Quote]) -> bool:
-    signals, part = single_signals(found, ranking), ranking[0].hit.wanted.part
-    # "Tell me about Kubernetes" asks for no one fact, so it is never true that the feeds say nothing.
-    asks_about_a_topic = part.kind in ("open", "definition") or len(part.terms) == 1
-    return bool(asks_about_a_topic and signals["whole_sentence"]) or score(model_for(mode, ranking), signals) > 0
+def judge(retriever: Retriever, found: Rankings, ranking: list[Quote]) -> Judgement:
+    signals, model = single_signals(found, ranking), model_for(retriever.mode, ranking)
+    if not comes_close(retriever.mode, signals):
+        return Judgement(Status.NO_ANSWER, score(model, signals), signals, f"{retriever.mode}.close")
+    if retriever.models and abs(score(model, signals) - threshold(model)) < DOUBT:
+        signals, model = signals | reading_signals(retriever, ranking), f"{model}.read"
+    odds = score(model, signals)
+    return Judgement(Status.ANSWERED if odds > threshold(model) else Status.UNSURE, odds, signals, model)
+
+
+def judge_clauses(mode: str, found: Rankings, rankings: list[list[Quote]]) -> Judgement:
+    signals, model = compound_signals(found, rankings), f"{mode}.compound"
+    odds = score(model, signals)
+    if odds > threshold(model):
+        return Judgement(Status.ANSWERED, odds, signals, model)
+    is_close = any(comes_close(mode, single_signals(found, ranking)) for ranking in rankings)
+    return Judgement(Status.UNSURE if is_close else Status.NO_ANSWER, odds, signals, model)
+
+
+def comes_close(mode: str, signals: Signals) -> bool:
+    """Where one passage has every word of the question, it is never true that the feeds say nothing."""
+    return bool(signals["complete"]) or score(f"{mode}.close", signals) > threshold(f"{mode}.close")
 
 
 def model_for(mode: str, ranking: list[Quote]) -> str:
-    """Each language has its own weights, and so has evidence in another language, which shares no words."""
+    """Each language has its own weights, and so has evidence in another language, which shares no words.
+
+    So has a long question: it gives many words, and whether they are there says much. A short one's say little.
+    """
     hit = ranking[0].hit
     if mode == "semantic" and hit.signals["foreign"]:
         return "semantic.abroad"
-    return f"{mode}.{'en' if hit.wanted.language == 'en' else 'zh'}"
+    if hit.wanted.language != "en":
+        return f"{mode}.zh"
+    return f"{mode}.long" if len(hit.wanted.rarity) >= LONG_QUESTION_TERMS else f"{mode}.en"
 
 
 def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
     """Each is higher for a better answer."""
     quotes, top = ranking[:JUDGED], ranking[0]
-    wanted = top.hit.wanted
-    hits = next(hits for hits in found.evidence if hits[0].wanted is wanted)[:JUDGED]
+    wanted, part = top.hit.wanted, top.hit.wanted.part
+    everything = next(hits for hits in found.evidence if hits[0].wanted is wanted)
+    hits = everything[:JUDGED]
     fullest = max(hits, key=lambda hit: hit.signals["coverage"]).found
+    rivals = [hit for hit in everything if hit.passage.article.story_id != top.passage.article.story_id]
+    agreement = _agreement(ranking)
+    rival_score = rivals[0].score if rivals else top.hit.score - 8
     return {
         "bias": 1,
         "coverage": wanted.coverage(fullest),
-        # For a why or how, a passage on the very subject is worth reading. For a figure or name, it is a near miss.
-        "open": (wanted.part.kind == "open") * wanted.coverage(fullest),
         "complete": wanted.coverage(fullest) > 0.99,
-        "sentence": max(quote.signals["with_title"] for quote in quotes),
-        "whole_sentence": any(quote.signals["with_title"] > 0.99 for quote in quotes),
+        # For a why or how, a passage on the very subject is worth reading. For a figure or name, it is a near miss.
+        "explanation": part.expects is Expects.EXPLANATION,
+        "sentence": top.signals["with_title"],
+        "own_sentence": top.signals["coverage"],
         "present": min(wanted.weight(fullest), ENOUGH_WEIGHT),
         "phrasing": max(hit.signals["phrasing"] for hit in hits),
-        "passage_relevance": max(hit.signals.get("relevance", 0) for hit in hits),
-        "sentence_relevance": max(quote.signals.get("relevance", 0) for quote in quotes),
-        "cosine": max(hit.signals.get("cosine", 0) for hit in hits),
+        "article_lead": math.tanh((top.hit.score - rival_score) / 6),
+        "agreement": agreement,
+        "stands_out_or_is_agreed": max(agreement, math.tanh((top.hit.score - rival_score) / 4)),
+        "nearly_complete": max(wanted.coverage(top.found) - 0.7, 0) / 0.3,
+        "sentence_share": -math.log(sum(math.exp(quote.score - top.score) for quote in ranking)),
         "rarest_missing": -wanted.rarest_missing(fullest),
         "rarest_not_in_sentence": -wanted.rarest_missing(top.found),
         "unknown": wanted.coverage(wanted.rarity.keys() - wanted.unknown) - 1,
         "names_missing": -len(wanted.name_terms - fullest) / (len(wanted.name_terms) or 1),
         "numbers_missing": top.hit.signals["numbers"],
-        "kind_missing": -(wanted.part.asks_for_a_figure and not top.signals["kind"]),
+        "figure_missing": -(part.asks_for_a_figure and not top.signals["kind"]),
+        "not_a_headline": -top.signals.get("headline", 0),
+        "passage_relevance": max(hit.signals.get("relevance", 0) for hit in hits),
+        "sentence_relevance": max(quote.signals.get("relevance", 0) for quote in quotes),
+        "titled_relevance": top.signals.get("titled_relevance", 0),
+        "cosine": max(hit.signals.get("cosine", 0) for hit in hits),
+        "span": top.signals.get("span", 0),
+        "span_odds": max(quote.signals.get("span_odds", -1.2) for quote in quotes),
     }
+
+
+def _agreement(ranking: list[Quote]) -> float:
+    """How far other articles' best sentences tell what the best one does, beyond the question's own words."""
+    top, wanted = ranking[0], ranking[0].hit.wanted
+    news = set(top.terms) - FUNCTION_TERMS - wanted.rarity.keys()
+    agreeing = {
+        quote.passage.article.id
+        for quote in ranking[1:12]
+        if len(news.intersection(quote.terms)) >= 2
+        and wanted.coverage(quote.found) >= max(wanted.coverage(top.found) - 0.15, 0.5)
+    }
+    return min(len(agreeing - {top.passage.article.id}), 3) / 3
+
+
+def reading_signals(retriever: Retriever, ranking: list[Quote]) -> Signals:
+    """Whether the best sentence, with its neighbours, shows that the question has an answer."""
+    assert retriever.models
+    top = ranking[0]
+    premise = top.readable if top.header else widened(top, PREMISE_BYTES).text
+    if top.start < 0:
+        premise = head(top.passage.text, PREMISE_BYTES)
+    statement = as_statement(top.hit.wanted.part.query)
+    [entailment] = retriever.models.entail([(f"{top.passage.article.title}. {premise}", statement)])
+    return {"entailed": entailment.supports / 5}
+
+
+def as_statement(question: str) -> str:
+    if language_of(question) == "en":
+        return f"The text says {question.rstrip('?. ')}."
+    for asking, stating in _AS_STATEMENT.items():
+        question = re.sub(asking, stating, fold(question))
+    return f"{question}。"
 
 
 def compound_signals(found: Rankings, rankings: list[list[Quote]]) -> Signals:
@@ -74,13 +158,9 @@ def compound_signals(found: Rankings, rankings: list[list[Quote]]) -> Signals:
     each = [single_signals(found, ranking) for ranking in rankings]
     whole = rankings[0][0].hit.wanted
     anywhere = set().union(*(hit.found for hits in found.evidence for hit in hits[:JUDGED]))
-    means = {
-        name: mean(signals[name] for signals in each)
-        for name in ("coverage", "sentence", "phrasing", "passage_relevance", "cosine")
-    }
-    return means | {
+    averaged = ("coverage", "sentence", "phrasing", "passage_relevance", "cosine")
+    return {name: mean(signals[name] for signals in each) for name in averaged} | {
         "bias": 1,
-        "best_sentence": max(signals["sentence"] for signals in each),
         "best_relevance": max(signals["sentence_relevance"] for signals in each),
         "all_coverage": whole.coverage(anywhere),
         "names_missing": -math.log1p(len(whole.name_terms - anywhere)),

@@ -1,22 +1,23 @@
-"""Group new articles into stories, and rank those for a digest or for "what's new"."""
+"""Group articles into stories, and put those in a fair order."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from feedask.assistant.answer import Answer
+from feedask.assistant.answering.candidates import headline
+from feedask.assistant.evidence import Excerpt
+from feedask.assistant.search.retrieval import Retriever
 from feedask.store.library import Library
-from feedask.store.records import Article, Passage
-from feedask.text.quotable import is_prose, needs_context, without_marker
-from feedask.text.sentences import sentences
-from feedask.text.terms import is_cjk
-from feedask.text.words import content_terms
+from feedask.store.records import Article
+from feedask.text.terms import is_cjk, overlap, terms
+from feedask.text.words import FUNCTION_TERMS
 
-SAME_STORY = 0.22  # Cosine of the rarity-weighted words of title and summary.
-SAME_STORY_SECONDS = 4 * 86_400
-COMMON_TERM = 12  # A term in more articles than this finds no candidates, which keeps the work linear.
-PER_SOURCE = 5
+SAME_STORY_SECONDS = 3 * 86_400
+COMMON_TERM = 40  # A term in more titles than this finds no candidates, which keeps the work linear.
+SHARED_WEIGHT = 1.4  # Of the rarity of the terms that two titles share: about three telling words.
+SAME_HEADLINE, LIKE_HEADLINE = 0.5, 0.3  # Cosines of the titles' rarity-weighted terms.
+SAME_MEANING, OTHER_MEANING = 0.8, 0.6  # Cosines of their openings' vectors.
 REPORTS_CITED = 4
 
 
@@ -31,74 +32,92 @@ class Story:
         return sorted({article.source: article for article in by_text.values()}.values(), key=self.reports.index)
 
 
-def group(articles: Sequence[Article]) -> list[Story]:
-    words = [set(content_terms(f"{article.title} {article.summary[:200]}")) for article in articles]
-    titles = [set(content_terms(article.title)) for article in articles]
-    counts = Counter(term for each in words for term in each)
-    weight = {term: math.log(1 + len(articles) / count) ** 2 for term, count in counts.items()}
-    lengths = [math.sqrt(sum(map(weight.__getitem__, each))) for each in words]
+def group_stories(articles: Sequence[Article], retriever: Retriever) -> list[Story]:
+    """Each report is compared with the first of a story, so that no chain of likenesses joins two stories."""
+    titles = [set(terms(article.title or article.summary[:120])) - FUNCTION_TERMS for article in articles]
+    counts = Counter(term for title in titles for term in title)
+    matcher = _Matcher(retriever)
     holders: dict[str, list[int]] = defaultdict(list)
-    stories: list[Story] = []
-    story_of: dict[int, Story] = {}
-    for n, article in enumerate(articles):
-        rare = [term for term in words[n] if 1 < counts[term] <= COMMON_TERM]
-        shared = Counter(other for term in rare for other in holders[term])
-        story = story_of.get(article.story_id)
-        for other, count in shared.most_common(3):
-            cosine = sum(map(weight.__getitem__, words[n] & words[other])) / (lengths[n] * lengths[other])
-            is_alike = (count > 2 and cosine >= SAME_STORY) or _headlines_agree(titles[n], titles[other], counts)
-            if not story and is_alike and _may_be_one_story(article, articles[other]):
-                story = story_of[articles[other].story_id]
-        if not story:
-            stories.append(story := Story([]))
-        story.reports.append(article)
-        story_of[article.story_id] = story
-        for term in rare:
+    story_led_by: dict[int, Story] = {}
+    copies: dict[int, int] = {}
+    for n, (article, title) in enumerate(zip(articles, titles, strict=True)):
+        telling = [term for term in title if 1 < counts[term] <= COMMON_TERM]
+        shared = Counter(other for term in telling for other in holders[term])
+        rivals = [other for other, count in shared.most_common(3) if count > 1]
+        rivals += [copies[article.story_id]] if article.story_id in copies else []
+        if (
+            first := next((r for r in rivals if matcher.is_one_story(article, title, articles[r], titles[r])), None)
+        ) is not None:
+            story_led_by[first].reports.append(article)
+            continue
+        story_led_by[n] = Story([article])
+        copies.setdefault(article.story_id, n)
+        for term in telling:
             holders[term].append(n)
-    return stories
+    return list(story_led_by.values())
 
 
-def _headlines_agree(one: set[str], other: set[str], counts: Counter[str]) -> bool:
-    shared = [term for term in one & other if counts[term] <= COMMON_TERM]
-    return len(shared) >= max(4 if any(map(is_cjk, shared)) else 2, min(len(one), len(other)) / 2)
+class _Matcher:
+    def __init__(self, retriever: Retriever) -> None:
+        self._library, self._has_vectors = retriever.library, bool(retriever.models)
+
+    def is_one_story(self, one: Article, title: set[str], other: Article, other_title: set[str]) -> bool:
+        if one.story_id == other.story_id:  # Their texts are alike, but that may be a newsletter's blurb.
+            return title == other_title or overlap(title, other_title) >= LIKE_HEADLINE
+        apart = abs((one.published_at or one.fetched_at) - (other.published_at or other.fetched_at))
+        # One feed's entries resemble each other by its habits, and two numbers or dates that differ are two events.
+        numbers, other_numbers = ({term for term in each if term[0].isdigit()} for each in (title, other_title))
+        if (
+            one.source == other.source
+            or apart > SAME_STORY_SECONDS
+            or (numbers and other_numbers and not numbers & other_numbers)
+        ):
+            return False
+        if overlap(title, other_title) < LIKE_HEADLINE / 2:
+            return False
+        shared = self._weight(title & other_title)
+        likeness = shared / math.sqrt(self._weight(title) * self._weight(other_title))
+        if shared < SHARED_WEIGHT or likeness < LIKE_HEADLINE:
+            return False
+        meaning = self._meaning(one, other)
+        if meaning is None:
+            return likeness >= SAME_HEADLINE
+        return meaning >= (OTHER_MEANING if likeness >= SAME_HEADLINE else SAME_MEANING)
+
+    def _weight(self, title: set[str]) -> float:
+        return sum(self._library.rarity(term) / (2 if is_cjk(term) else 1) for term in title)
+
+    def _meaning(self, one: Article, other: Article) -> float | None:
+        if not self._has_vectors:
+            return None
+        from feedask.models.vector_index import story_vectors
+
+        vectors = story_vectors(self._library, self._library.openings([one, other]))
+        return float(vectors[one.id] @ vectors[other.id]) if len(vectors) == 2 else None
 
 
-def _may_be_one_story(one: Article, other: Article) -> bool:
-    """One feed's entries resemble each other through its boilerplate, so only other sources' reports are matched."""
-    apart = abs((one.published_at or one.fetched_at) - (other.published_at or other.fetched_at))
-    return one.source != other.source and apart <= SAME_STORY_SECONDS
-
-
-def top_stories(stories: list[Story], limit: int) -> list[Story]:
-    """The most widely carried first. Then sources take turns, newest first, so that a busy one drowns no other."""
+def in_fair_order(stories: list[Story]) -> list[Story]:
+    """Sources take turns, each with its most widely reported story first, so that a busy one drowns no other."""
     turns: Counter[str] = Counter()
     ranked = []
-    for n, story in enumerate(stories):
-        turns[story.reports[0].source] += 1
-        reach = len(story.independent), len({source for report in story.reports for source in report.sources})
-        ranked.append(((-reach[0], -reach[1]), turns[story.reports[0].source], n))
-    fair_share = max(PER_SOURCE, limit // (len(turns) or 1))
-    return [stories[n] for reach, turn, n in sorted(ranked) if turn <= fair_share or reach[0] < -1][:limit]
+    for n, story in enumerate(sorted(stories, key=lambda story: -len(story.independent))):
+        # A shared story is the turn of whichever of its sources has had fewest lines, and is told by that one.
+        teller = min(story.independent, key=lambda article: turns[article.source])
+        turns[teller.source] += 1
+        told = Story([teller, *(article for article in story.reports if article is not teller)])
+        ranked.append((turns[teller.source], n, told))
+    return [story for _, _, story in sorted(ranked, key=lambda each: each[:2])]
 
 
-def openings(library: Library, stories: list[Story]) -> list[list[Passage]]:
-    """The first passage of each report that is to be cited, story by story."""
-    found = {
-        p.article.id: p for p in library.openings([a for story in stories for a in story.independent[:REPORTS_CITED]])
-    }
-    return list(filter(None, ([found[a.id] for a in story.independent if a.id in found] for story in stories)))
-
-
-def list_stories(answer: Answer, stories: list[list[Passage]]) -> None:
-    """A line for each story: its headline, cited to every report of it."""
-    for reports in stories:
-        quotes = [
-            (passage, headline) for passage in reports if (headline := passage.article.title or _opening(passage))
+def story_lines(stories: list[Story], library: Library) -> list[Excerpt]:
+    """Each story's headline, cited to every report of it."""
+    lines = []
+    for story in stories:
+        reports = [
+            (passage, text)
+            for passage in library.openings(story.independent[:REPORTS_CITED])
+            if (text := headline(passage))
         ]
-        if quotes:
-            answer.add_claim(quotes[0][1], quotes, lead="\n- ")
-
-
-def _opening(passage: Passage) -> str:
-    found = [without_marker(sentence) for sentence in sentences(passage.text)]
-    return next((each for each in found if is_prose(each) and not needs_context(each)), "".join(found[:1]))
+        if reports:
+            lines.append(Excerpt(*reports[0], also=tuple(reports[1:])))
+    return lines

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.question.understanding import Question
+from feedask.assistant.question.parsed import Question
 from feedask.assistant.search.wanted import analyse
 from feedask.messages import say
 from feedask.messages.times import day

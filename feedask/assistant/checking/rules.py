@@ -8,8 +8,9 @@ from feedask.assistant.checking.live_links import LINK
 from feedask.assistant.checking.overlap import without_filler
 from feedask.assistant.checking.polarity import clauses
 from feedask.text.figures import Figure, figures
+from feedask.text.plain import shorten
 from feedask.text.terms import CJK_RUN, fold, squash, terms
-from feedask.text.units import CURRENCIES, UNITS
+from feedask.text.units import CURRENCIES, UNITS, is_same_unit
 from feedask.text.words import content_terms, names
 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
@@ -26,8 +27,12 @@ def missing_link(pair: Comparison) -> Fault | None:
 
 
 def missing_quotation(pair: Comparison) -> Fault | None:
+    if pair.is_translation:
+        return None
     pieces = (piece for quoted in _QUOTED.findall(pair.words) for piece in re.split(r"…|\.\.\.", "".join(quoted)))
-    return next((Fault("quotation") for piece in pieces if squash(piece) not in squash(pair.source)), None)
+    return next(
+        (Fault("quotation", shorten(piece, 60)) for piece in pieces if squash(piece) not in squash(pair.source)), None
+    )
 
 
 def absent_figure(claimed: list[Figure], keys: set[str]) -> Fault | None:
@@ -50,8 +55,10 @@ def other_unit(pair: Comparison) -> Fault | None:
     """Hours for minutes, or a currency that the source never names."""
     for figure in (each for each in pair.figures if each.unit in UNITS and not each.is_label):
         units = {other.unit for other in pair.source_figures if other.key == figure.key}
-        is_foreign = figure.unit in CURRENCIES and not re.search(CURRENCIES[figure.unit], fold(pair.source))
-        if units and figure.unit not in units and (units <= UNITS.keys() or is_foreign):
+        spellings = "|".join(pattern for unit, pattern in CURRENCIES.items() if is_same_unit(unit, figure.unit))
+        is_foreign = figure.unit in CURRENCIES and not re.search(spellings, fold(pair.source))
+        is_absent = units and not any(is_same_unit(figure.unit, unit) for unit in units)
+        if is_absent and (units <= UNITS.keys() or is_foreign):
             return Fault("unit", figure.written)
     return None
 
@@ -71,7 +78,7 @@ def misplaced_figure(pair: Comparison) -> Fault | None:
     for clause in clauses(pair.words) if pair.figures else ():
         words = {term for term in content_terms(clause) if not term[0].isdigit()}
         shared = [len(words & line.terms) for line in pair.lines]
-        most, claimed = max(shared), figures(clause)
+        most, claimed = max(shared), pair.figures_in(clause)
         homes = [line for line, count in zip(pair.lines, shared, strict=True) if count == most > len(words) / 2]
         faults = [swapped_figure(claimed, line.text) for line in homes]
         if faults and all(faults):
@@ -80,7 +87,7 @@ def misplaced_figure(pair: Comparison) -> Fault | None:
 
 
 def absent_names(claim: str, known: set[str], source: str) -> list[str]:
-    """The claim's names that the source lacks. An acronym may stand there spelled out."""
+    """The claim's names that the source lacks. An acronym may stand there spelled out, but for its last word: CEO."""
     initials = "".join(re.findall(r"\b(?!(?:of|and|the|for|on)\b)[A-Za-z]", source)).upper()
     return [
         name
@@ -89,7 +96,7 @@ def absent_names(claim: str, known: set[str], source: str) -> list[str]:
         and not known.issuperset(terms(name))
         and not (len(name) > 5 and squash(name) in squash(source))
         and not figures(f"in {name}")
-        and not (name.rstrip("s").isupper() and name.rstrip("s") in initials)
+        and not (name.rstrip("s").isupper() and name.rstrip("s")[: max(len(name) - 1, 2)] in initials)
     ]
 
 

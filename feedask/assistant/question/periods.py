@@ -31,6 +31,12 @@ _LEADS = re.compile(
 _TRAILS = re.compile("以来|[以之]后|至今|[以之]前")
 _JOINS = re.compile(r" (?:and|to|until) | ?[到至] ?")
 _TO_A_DAY = re.compile(r"(?: (?:to|and) |[-–到至])([0-3]?\d)(?:[日号]|(?:st|nd|rd|th)?\b(?! ?[\w月]))")
+_FUTURE = re.compile(
+    r"\b(?:will|going to|upcoming|coming|next|due|^(?:what|who|which \w+) (?!is|has|does|news)\w+s)\b|[将將]"
+    r"|[会會要](?![议員员])",
+    re.I,
+)
+_PAST_TENSE = re.compile(r"\b(?:did|was|were|had|last|since|posts|articles|\w{3,}ed)\b|[了过]", re.IGNORECASE)
 _TRADITIONAL = str.maketrans("週這個過來從後兩幾號禮時０１２３４５６７８９", "周这个过来从后两几号礼时0123456789")
 
 
@@ -101,14 +107,21 @@ def _weekday(match: re.Match[str], now: datetime) -> Range:
     return _whole("day", now, 7 * _STEPS[step] - back if step else -(back % 7))
 
 
+def _looks_ahead(text: str) -> bool:
+    """ "What opens in May?" and "Will it close in May?" mean the coming May, and "What opened in May?" the last."""
+    return bool(_FUTURE.search(text)) and not _PAST_TENSE.search(text)
+
+
 def _calendar(match: re.Match[str], now: datetime) -> Range:
-    """With no year given, the latest such date that is not in the future."""
+    """With no year given, the latest such date that is not in the future, or the next if the question looks ahead."""
     given = match.groupdict()
     year, month, day = (given.get("year") or "").lower(), (given.get("month") or "").lower(), given.get("day")
     number = month_number(month) if month.isalpha() and month.isascii() else small_number(month or "1")
     year_number = now.year if not year else now.year + _STEPS[year] if year in _STEPS else int(year)
     day_number = small_number(day or "1")
-    if not year and (number, day_number) > (now.month, now.day):
+    if not year and _looks_ahead(match.string):
+        year_number += (number, day_number if day else 31) < (now.month, now.day)
+    elif not year and (number, day_number) > (now.month, now.day):
         year_number -= 1
     return _whole(
         "day" if day else "month" if month else "year", datetime(year_number, number, day_number, tzinfo=now.tzinfo)
@@ -136,7 +149,7 @@ _RULES: list[tuple[str, Callable[[re.Match[str], datetime], Range], bool]] = [
     (rf"(?P<year>[今去前])年{_ZH_MONTH_DAY}", _calendar, True),
     (rf"(?:(?P<year>{_YEAR}) ?年 ?|(?<![\d十])){_ZH_MONTH_DAY}", _calendar, False),
     (r"(?:最近|过去|近|这)半(?P<unit>年|个月)[内来里]?", _past_half, True),
-    (r"\b(?:(?P<step>last)|this|the) weekend\b|(?P<zh_step>上)?[这本个]*周末", _weekend, True),
+    (r"\b(?:(?P<step>last)|this|over the) weekend\b|(?:(?P<zh_step>上)|[这本])个?周末", _weekend, True),
     (r"大前天", lambda _, now: _whole("day", now, -3), True),
     (rf"{_PAST}(?:(?P<count>{_COUNT}) ?个? ?)?(?P<unit>{_UNIT})s?(?![a-z]| of)[内来里]?", _past, True),
     (rf"(?<![a-z\d])(?P<count>{_COUNT}) ?个?(?P<unit>{_UNIT})(?:s? ago\b|前)", _ago, True),

@@ -16,8 +16,11 @@ _GENERIC = re.compile(
     r"(?:['’]s)?\s+(?:web)?(?:blog|news|feed|newsletter|podcast|daily|magazine|online)$|的?(?:网络日志|博客|周刊|日报|网)$",
     re.I,
 )
-_BEFORE = re.compile(r"(?:according to|by|from|in|on|per|did|does|has)(?: the)? ['‘\"“]?$", re.IGNORECASE)
-_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+_BEFORE = re.compile(r"\b(?:according to|by|from|in|on|per|did|does|do|has)(?: the)? ['‘\"“]?$", re.IGNORECASE)
+AS_A_SUBJECT = re.compile(
+    r"(?:\b(?:about|regarding|mentions?|mentioning|with)(?: the)? |关于|關於|有关|提到|[讲講带帶] ?)$", re.IGNORECASE
+)
+NAME_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 MAX_NAME_TOKENS = 12
 
 
@@ -43,7 +46,7 @@ def find_mentions(text: str, sources: Iterable[SourceState]) -> list[Mention]:
     for source in sources:
         for alias, is_sure in aliases(source.name).items():
             known.setdefault(alias, {})[source.id] = is_sure
-    tokens = [(squash(token[0]), token.start(), token.end()) for token in _TOKEN.finditer(text)]
+    tokens = [(squash(token[0]), token.start(), token.end()) for token in NAME_TOKEN.finditer(text)]
     mentions: list[Mention] = []
     for n, (_, start, _) in enumerate(tokens):
         spelled, longest = "", None
@@ -53,7 +56,8 @@ def find_mentions(text: str, sources: Iterable[SourceState]) -> list[Mention]:
         if longest and start >= (mentions[-1].end if mentions else 0):
             written = text[start : longest.end]
             # "fortune" and "the age" are ordinary words unless they are capitalized or stand where a source would.
-            if not written.islower() or is_cjk(written) or _BEFORE.search(text, 0, start):
+            is_a_name = not written.islower() or is_cjk(written) or " " in written or _BEFORE.search(text, 0, start)
+            if is_a_name and not AS_A_SUBJECT.search(text, 0, start):
                 mentions.append(longest)
     return mentions
 
@@ -62,7 +66,7 @@ def resolve_source(wanted: str, sources: Iterable[SourceState]) -> tuple[int, ..
     """The sources that a filter means: by name, else by tag, else by alias or part of a name."""
     states, key = list(sources), squash(wanted)
     tests = (
-        lambda s: s.name == wanted,
+        lambda s: wanted in (s.name, s.key, f"{s.name} ({s.key})", f"{s.name} ({s.host.rpartition('/')[2]})"),
         lambda s: squash(s.name) == key,
         lambda s: key in map(squash, s.tags),
         lambda s: key in aliases(s.name) or wanted.lower() == s.host,

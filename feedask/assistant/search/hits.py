@@ -3,12 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from feedask.assistant.question.understanding import Part, Question
+from feedask.assistant.question.parsed import Part, Question
 from feedask.assistant.search.wanted import Wanted, analyse
-from feedask.assistant.weights import Signals, score
+from feedask.assistant.weights import Signals
 from feedask.store.records import Passage
 
 DAY = 86_400
+IN_CONTEXT, ON_THE_VARIATION = 2.5, 5.0  # In log-odds, as scores are.
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Hit:
 
 def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wanted, bm25: float) -> Hit:
     article, part = passage.article, wanted.part
-    body, title = analyse(passage.text), analyse(f"{article.title}\n{passage.heading}")
+    body, title = analyse(passage.text), analyse(f"{article.labels}\n{passage.heading}")
     in_title = wanted.found_in(article.title, title.terms)
     found = wanted.found_in(passage.text, body.terms) | in_title
     best = max(
@@ -32,7 +33,9 @@ def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wa
     )
     sentence = passage.text[best.start : best.end] if best else ""
     in_sentence = wanted.found_in(sentence, best.terms if best else [])
-    is_foreign = (body if passage.text else title).language != wanted.language and wanted.coverage(found) < 0.5
+    is_foreign = (body if passage.text else analyse(article.title)).language != wanted.language and wanted.coverage(
+        found
+    ) < 0.5
     # Being new is no merit where the question asks about a time that is over.
     is_about_the_past = any(period.until and period.until < question.now for period in part.periods)
     age = (
@@ -50,17 +53,27 @@ def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wa
         "phrasing": max((wanted.phrasing(each.terms) for each in body.sentences), default=0),
         "whole": whole.coverage(whole.rarity.keys() & (body.terms | title.terms)),
         "numbers": -len(wanted.number_terms - found) / (len(wanted.number_terms) or 1),
+        "as_written": len(wanted.as_written & (body.terms | title.terms)) / (len(wanted.as_written) + 1),
         "kind": wanted.has_kind(sentence),
         "lead": passage.is_first,
-        "source": not part.source_ids.isdisjoint(article.sources),
-        "any_source": not whole.part.source_ids.isdisjoint(article.sources),
+        "source": not part.source_ids.isdisjoint(article.carrier_ids),
+        "any_source": not whole.part.source_ids.isdisjoint(article.carrier_ids),
         "period": _closeness(article.published_at, part),
         "fresh": freshness,
         "this_week": age is not None and -1 <= age <= 7,
         "fresh_if_asked": freshness * question.wants_latest,
         "foreign": is_foreign,
     }
-    return Hit(passage, wanted, found, signals, score("keyword.passage", signals))
+    return Hit(passage, wanted, found, signals)
+
+
+def context_bonus(hit: Hit) -> float:
+    """For a follow-up: the articles just cited come first, and "what about X?" needs a passage that has X."""
+    part = hit.wanted.part
+    has_its_words = len(hit.found.intersection(part.own_terms)) / (len(set(part.own_terms)) or 1)
+    return (
+        IN_CONTEXT * (hit.passage.article.id in part.article_ids) + ON_THE_VARIATION * part.is_variation * has_its_words
+    )
 
 
 def _closeness(published_at: int | None, part: Part) -> float:

@@ -12,7 +12,7 @@ from feedask.assistant.search.tools import Tools
 from feedask.errors import UsageError
 from feedask.messages import Message
 
-MAX_LIMIT = 10  # For models only: more would crowd their context.
+MAX_LIMIT = 50  # For models and MCP clients only: more would crowd their context.
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Tool:
         """Plain types only: not every server takes `anyOf` or null."""
         full = self._arguments.model_json_schema()
         properties = {name: {"type": each.get("anyOf", [each])[0]["type"]} for name, each in full["properties"].items()}
+        if "limit" in properties:
+            properties["limit"] |= {"minimum": 1, "maximum": MAX_LIMIT}
         return {"type": "object", "properties": properties, "required": full.get("required", [])}
 
     def validate(self, arguments: object) -> dict[str, Any]:
@@ -76,5 +78,5 @@ class Registry:
 
 
 REGISTRY = Registry(
-    *(Tool(function, version=1, read_only=True) for function in (Tools.search, Tools.recent, Tools.read))
+    *(Tool(function, version=2, read_only=True) for function in (Tools.search, Tools.recent, Tools.read))
 )

@@ -1,18 +1,25 @@
-"""Find the passages that best answer a question: gather candidates for each of its parts, score them, and merge."""
+"""Find the passages that best match a question: gather candidates for each of its parts, score them, and merge."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
-from feedask.assistant.question.understanding import Part, Question
-from feedask.assistant.search.hits import DAY, Hit, describe_hit
+from feedask.assistant.question.parsed import Part, Question
+from feedask.assistant.question.source_names import NAME_TOKEN
+from feedask.assistant.search.hits import DAY, Hit, context_bonus, describe_hit
 from feedask.assistant.search.wanted import Wanted, analyse
 from feedask.assistant.weights import score
+from feedask.models.catalog import EMBEDDER, RERANKER
 from feedask.store.library import Library
 from feedask.store.records import Filter
+from feedask.text.passages import table_header
+from feedask.text.terms import fold, is_cjk, terms
 
 if TYPE_CHECKING:
     from feedask.models.local import Models
@@ -21,7 +28,9 @@ T = TypeVar("T")
 CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
-RERANKED, RERANKED_PER_PART = 24, 10
+RERANKED, RERANKED_PER_PART = 20, 10
+PHRASE_CANDIDATES = 2000
+LIKELY_PASSAGES, MUCH_OF_THE_WORDS = 5, 0.5
 IRRELEVANT, FAR = -3.0, 0.55  # A reranker's score, and a cosine.
 
 
@@ -49,80 +58,138 @@ class Retriever:
         self.models = models
         self.mode = "semantic" if models else "keyword"
 
-    def search(self, question: Question, within: Filter, limit: int = PASSAGES_READ) -> Rankings:
+    def search(
+        self, question: Question, within: Filter, limit: int = PASSAGES_READ, purpose: str = "passage"
+    ) -> Rankings:
+        """`purpose` names the weights: "passage" for one that answers, or "article" for an article that is meant."""
+        if self.models:
+            self.models.prepare(EMBEDDER, RERANKER)
         wanted = [Wanted(part, self.library) for part in (question.whole, *question.parts)]
-        count, rankings = max(CANDIDATES, 2 * limit), []
+        rankings = []
         for each in wanted:
-            filters = list(_filters(question, each.part, within))
-            terms = self._affordable(each, POSTINGS * 2 // (len(wanted) + 1))
-            keyword: dict[int, float] = {}
-            nearest: dict[int, float] = {}
-            for narrowed in filters:
-                keyword |= self.library.match(terms, narrowed, count if narrowed == within else count // 2)
-            for narrowed in filters[:2]:
-                nearest |= self._nearest(each, narrowed, count)
+            keyword, nearest = self._candidates(question, each, within, max(CANDIDATES, 2 * limit))
             best, passages = max(keyword.values(), default=1), self.library.passages(keyword | nearest)
             hits = [describe_hit(p, question, each, wanted[0], keyword.get(p.id, 0) / best) for p in passages]
-            hits.sort(key=lambda hit: -hit.score)
-            rankings.append(self._rerank(question, hits, nearest) if self.models and hits else hits)
+            _sort(hits, f"keyword.{purpose}")
+            rankings.append(self._rerank(question, hits, nearest, purpose) if self.models and hits else hits)
         return Rankings(question, rankings)
 
+    def likely_articles(self, part: Part, within: Filter) -> set[int]:
+        """A first look with no slow model: the few articles that have much of its words or are near in meaning."""
+        wanted = Wanted(part, self.library)
+        question = Question(part.text, "en", datetime.now(UTC), part)
+        keyword, nearest = self._candidates(question, wanted, within, LIKELY_PASSAGES)
+        hits = (describe_hit(p, question, wanted, wanted, 0) for p in self.library.passages(keyword | nearest))
+        return {
+            hit.passage.article.id
+            for hit in hits
+            if hit.signals["coverage"] >= MUCH_OF_THE_WORDS or nearest.get(hit.passage.id, 0) >= FAR
+        }
+
+    def _candidates(
+        self, question: Question, wanted: Wanted, within: Filter, count: int
+    ) -> tuple[dict[int, float], dict[int, float]]:
+        """BM25 scores and cosines, by passage id."""
+        terms = self._affordable(wanted, POSTINGS * 2 // (len(question.parts) + 2))
+        if question.phrases:
+            return self.with_phrases(question.phrases, terms, within, count), {}
+        filters = list(_filters(question, wanted.part, within))
+        keyword: dict[int, float] = {}
+        for narrowed in filters:
+            keyword |= self.library.match(terms, narrowed, count if narrowed == within else count // 2)
+        if wanted.part.is_variation:
+            keyword = self.library.match(terms, within, count, required=wanted.part.own_terms) | keyword
+        if not self.models:
+            return keyword, {}
+        from feedask.models.vector_index import vector_index
+
+        index, [vector] = vector_index(self.library.path), self.models.embed([wanted.part.query])
+        nearest: dict[int, float] = {}
+        for narrowed in filters[:2]:
+            nearest |= index.nearest(self.library, vector, narrowed, count)
+        return keyword, nearest
+
     def _affordable(self, wanted: Wanted, budget: int) -> list[str]:
+        has_lone_character = any(len(term) == 1 and is_cjk(term) for term in wanted.rarity)
+        known = filter(self.library.frequency, [*wanted.rarity, *(wanted.as_written if has_lone_character else ())])
         chosen, postings = list[str](), 0
-        for term in sorted(filter(self.library.frequency, wanted.rarity), key=self.library.frequency):
+        for term in sorted(known, key=self.library.frequency):
             postings += self.library.frequency(term)
             if postings > budget and len(chosen) >= 2:
                 break
             chosen.append(term)
         return chosen
 
-    def _nearest(self, wanted: Wanted, within: Filter, count: int) -> dict[int, float]:
-        if not self.models:
-            return {}
-        from feedask.models.vector_index import vector_index
+    def with_phrases(self, phrases: tuple[str, ...], others: list[str], within: Filter, count: int) -> dict[int, float]:
+        """The index has no small words and no endings, so it only finds the passages that are then read."""
+        required = [term for phrase in phrases for term in terms(phrase)]
+        scores = self.library.match(others, within, PHRASE_CANDIDATES, required)
+        passages = self.library.passages(scores)
+        held = {p.id for p in passages if all(has_phrase(f"{p.article.title} ¶ {p.text}", each) for each in phrases)}
+        return dict([item for item in scores.items() if item[0] in held][:count])
 
-        return vector_index(self.library.path).nearest(
-            self.library, self.models.embed([wanted.part.text])[0], within, count
-        )
-
-    def _rerank(self, question: Question, hits: list[Hit], nearest: dict[int, float]) -> list[Hit]:
+    def _rerank(self, question: Question, hits: list[Hit], nearest: dict[int, float], purpose: str) -> list[Hit]:
         """Fusing the two rankings does harm where one of them is junk, so the reranker orders the best of both."""
         assert self.models
-        wanted = hits[0].wanted
         by_meaning = sorted(
             (hit for hit in hits if hit.passage.id in nearest), key=lambda hit: -nearest[hit.passage.id]
         )
         abroad = [hit for hit in by_meaning if hit.signals["foreign"]]
-        turns = (
-            zip_longest(hits, by_meaning, hits[1:], abroad)
-            if abroad
-            else zip_longest(hits[::2], hits[1::2], by_meaning)
-        )
+        turns = zip_longest(hits, by_meaning, abroad[:4])
         ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
+        if purpose == "article":  # One long article must not fill the pool.
+            ordered = _spread_over_articles(ordered)
         count = RERANKED_PER_PART if question.parts else RERANKED
-        pool = ordered[:count]
-        relevances = self.models.rank(
-            wanted.part.text, [f"{hit.passage.article.title} {hit.passage.text}" for hit in pool]
-        )
-        floor = min(nearest.values(), default=0)
+        pool, rest = ordered[:count], ordered[count:]
+        texts = [
+            " ".join(filter(None, [hit.passage.article.title, table_header(hit.passage.heading), hit.passage.text]))
+            for hit in pool
+        ]
+        relevances = self.models.rank(hits[0].wanted.part.query, texts)
         if (
             max(relevances) < IRRELEVANT
             and max(nearest.values(), default=0) < FAR
             and not any(hit.found for hit in hits)
         ):
             return []  # Every question has nearest neighbours, however far away.
+        floor = min(nearest.values(), default=FAR)
         for hit, relevance in zip(pool, relevances, strict=True):
             hit.signals |= {
                 "relevance": relevance / 10,
                 "relevance_of_part": relevance / 10 * bool(question.parts),
                 # Makes up for the shared words that a passage in another language cannot have, if it is relevant.
-                "relevance_abroad": hit.signals["foreign"] * max(relevance, 0) / 10,
+                "relevance_abroad": hit.signals["foreign"] * max(relevance + 2, 0) / 10,
                 "cosine": nearest.get(hit.passage.id, floor),
             }
-            hit.score = score("semantic.passage", hit.signals)
-        for hit in ordered[count:]:
+        _sort(pool, f"semantic.{purpose}")
+        for hit in rest:
             hit.score = -math.inf
-        return sorted(ordered, key=lambda hit: -hit.score)
+        return pool + rest
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whole words in that order, whatever their case and the punctuation between them."""
+    words = (
+        word if is_cjk(word) else rf"(?<![a-z\d]){re.escape(word)}(?![a-z\d])"
+        for word in NAME_TOKEN.findall(fold(phrase))
+    )
+    return bool(re.search(r"[^\w¶]*".join(words), fold(text)))
+
+
+def _sort(hits: list[Hit], model: str) -> None:
+    for hit in hits:
+        hit.score = score(model, hit.signals) + context_bonus(hit)
+    hits.sort(key=lambda hit: -hit.score)
+
+
+def _spread_over_articles(hits: list[Hit]) -> list[Hit]:
+    seen: Counter[int] = Counter()
+    early: list[Hit] = []
+    late: list[Hit] = []
+    for hit in hits:
+        seen[hit.passage.article.id] += 1
+        (early if seen[hit.passage.article.id] <= 2 else late).append(hit)
+    return early + late
 
 
 def take_turns(
@@ -144,6 +211,8 @@ def _merged(rankings: list[list[Hit]], limit: int) -> list[Hit]:
 def _filters(question: Question, part: Part, within: Filter) -> Iterator[Filter]:
     """The hard filter, then narrower ones, so that what the question prefers is among the candidates."""
     yield within
+    if part.article_ids:
+        yield within._replace(article_ids=part.article_ids)
     narrow = within
     if part.source_ids and within.source_ids is None:
         yield (narrow := within._replace(source_ids=tuple(part.source_ids)))

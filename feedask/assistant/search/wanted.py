@@ -5,24 +5,30 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from feedask.assistant.question.understanding import Part
+from feedask.assistant.question.parsed import Expects, Part
 from feedask.store.library import Library
+from feedask.text.figures import MONTH, WEEKDAYS
 from feedask.text.sentences import sentence_spans
 from feedask.text.terms import fold, is_cjk, language_of, terms
 from feedask.text.words import names
 
 _DATE = re.compile(
-    r"\b(?:19|20)\d\d\b|\d ?[年月日]|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b|[a-z]day\b|世纪"
+    rf"\b(?:19|20)\d\d\b|\d ?[年月日]|世纪|\b(?=[A-Z])(?i:{MONTH}|{'|'.join(WEEKDAYS)}|yesterday|today|tomorrow)\b"
 )
 _MONEY = re.compile(
-    r"[$€£¥元块价费]|\b(?:cost|pric|pay|paid|fee|worth|dollar|euro|pound|yuan|cent|bill|sell|sold)", re.I
+    r"[$€£¥元块价费]|\b(?:cost(?:s|ing)?|pric(?:e[sd]?|ing)|pays?|paid|fees?|worth|dollars?|euros?|pounds?|yuan|cents?|bills?|sells?|sold)\b",
+    re.IGNORECASE,
 )
 _DEFINES = re.compile(r"([^,，。]{1,40}?)(?: (?:is|are) (?:an?|the|\w+s)\b| refers to| means|是|指的是)")
 _NUMBER = re.compile(
     r"(?<![\d.,])(?!\d{4} ?年)\d+(?:[.,]\d+)*(?![\d.,]* ?[月日])"
-    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)"
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)s?\b"
     r"|[两二三四五六七八九十百千万][个位名次年天人座家项倍]"
 )
+
+
+BACKGROUND_WEIGHT = 0.6  # What the conversation is about counts for less than what is being asked.
+_PRICE_TERMS = frozenset(terms("price cost 价格 售价"))
 
 
 class Sentence(NamedTuple):
@@ -39,7 +45,7 @@ class Analysed(NamedTuple):
 
 @lru_cache(maxsize=512)
 def analyse(text: str) -> Analysed:
-    sentences = [Sentence(start, end, terms(text[start:end])) for start, end in sentence_spans(text)]
+    sentences = [Sentence(start, end, terms(text[start:end], for_index=True)) for start, end in sentence_spans(text)]
     return Analysed(sentences, frozenset().union(*(sentence.terms for sentence in sentences)), language_of(text))
 
 
@@ -48,9 +54,17 @@ class Wanted:
 
     def __init__(self, part: Part, library: Library) -> None:
         self.part = part
-        self.language = language_of(part.text)
+        self.language = language_of(part.query)
         self.rarity = {term: library.rarity(term) for term in part.terms}
-        self.unknown = {term for term in part.terms if not library.frequency(term)}
+        for term in self.rarity.keys() - part.own_terms if part.background else ():
+            self.rarity[term] *= BACKGROUND_WEIGHT
+        if part.expects is Expects.PRICE:  # Any word for it will do, and `has_kind` looks for one.
+            self.rarity = {
+                term: weight for term, weight in self.rarity.items() if term not in _PRICE_TERMS
+            } or self.rarity
+        self.unknown = {term for term in self.rarity if not library.frequency(term)}
+        # Pairs of characters that were left out as particles, in case they belong to a name such as 美的.
+        self.as_written = {term for term in terms(part.subject or part.text) if is_cjk(term)} - self.rarity.keys()
         self._pairs = set(pairwise(part.terms))
         self._characters = [term for term in self.rarity if len(term) == 1 and is_cjk(term)]
         self._units = self._weigh_units()
@@ -101,12 +115,12 @@ class Wanted:
 
     def has_kind(self, sentence: str) -> bool:
         """Whether the sentence holds the kind of thing that is asked for, and which the question does not."""
-        if self.part.kind == "definition":
+        if self.part.expects is Expects.DEFINITION:
             subject = _DEFINES.match(sentence)
             return bool(subject and self.coverage(self.found_in(subject[1], terms(subject[1]))) > 0.99)
-        if self.part.kind == "name":
+        if self.part.expects is Expects.NAME:
             return any(name not in self.part.text for name in names(sentence)) or language_of(sentence) != "en"
-        if self.part.kind == "price" and not _MONEY.search(sentence):
+        if self.part.expects is Expects.PRICE and not _MONEY.search(sentence):
             return False
-        pattern = {"date": _DATE, "number": _NUMBER, "price": _NUMBER}.get(self.part.kind)
+        pattern = {Expects.DATE: _DATE, Expects.NUMBER: _NUMBER, Expects.PRICE: _NUMBER}.get(self.part.expects)
         return bool(pattern and any(found not in self.part.text for found in pattern.findall(sentence)))

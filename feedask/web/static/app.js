@@ -23,41 +23,48 @@ async function* serverEvents(response) {
 
 function showProgress(kind, text) {
   byId("progress").append(Object.assign(document.createElement("li"), { className: kind, textContent: text }));
-  byId("ask").scrollIntoView({ block: "nearest" });
 }
 
 function showAnswer(form, { html, conversation }) {
-  for (const id of ["hero", "hints"]) byId(id)?.remove();
+  for (const id of ["hero", "hints", "problem"]) byId(id)?.remove();
   byId("progress").replaceChildren();
+  if (!form.question) {
+    byId("digest").innerHTML = html; // Escaped by the server's templates.
+    return;
+  }
   byId("turns").insertAdjacentHTML("beforeend", html); // Escaped by the server's templates.
   byId("turns").lastElementChild.scrollIntoView();
   Object.assign(form.question, { value: "", placeholder: form.dataset.followUp });
   if (conversation) {
     form.conversation.value = conversation;
     history.replaceState(null, "", `/c/${conversation}`);
+    byId("language").back.value = location.pathname;
   }
 }
 
+// A question, or the digest with a model: both show progress, and can be stopped.
 async function ask(form) {
   if (byId("send").hidden) return;
   const token = crypto.randomUUID();
   const setBusy = (busy) => {
-    byId("send").hidden = form.question.readOnly = busy;
+    byId("send").hidden = busy;
+    if (form.question) form.question.readOnly = busy;
     byId("stop").hidden = !busy;
   };
   byId("stop").onclick = () => post("/stop", { token });
   byId("progress").replaceChildren();
   setBusy(true);
   try {
-    for await (const event of serverEvents(await post("/ask", [...new FormData(form), ["token", token]]))) {
+    for await (const event of serverEvents(await post(form.action, [...new FormData(form), ["token", token]]))) {
       if (event.kind === "answer") showAnswer(form, event);
       else showProgress(event.kind, event.text);
+      if (event.is_gone) form.conversation.value = "";
     }
   } catch (error) {
     showProgress("error", explain(error));
   }
   setBusy(false);
-  form.question.focus({ preventScroll: true });
+  form.question?.focus({ preventScroll: true });
 }
 
 async function submitInPlace(form, pressed) {
@@ -70,12 +77,15 @@ async function submitInPlace(form, pressed) {
   }
 }
 
-async function watchIngest() {
+async function watchJob() {
   const { running, progress } = await (await fetch("/sources/progress")).json();
   byId("collecting").textContent = progress;
-  if (running) setTimeout(watchIngest, 700);
-  else location.reload();
+  if (running) setTimeout(watchJob, 700);
+  else if (isBeingTypedIn()) byId("collecting").replaceChildren(Object.assign(document.createElement("a"), { href: "", textContent: "✓" }));
+  else location.assign(byId("collecting").dataset.then);
 }
+
+const isBeingTypedIn = () => [...document.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -83,25 +93,27 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.id === "ask") ask(form);
     else submitInPlace(form, event.submitter);
-  } else if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
-  else if ("busy" in form.dataset) event.submitter.disabled = true;
-  else if (form.id === "language") form.back.value = location.pathname + location.search;
+  } else if (event.submitter?.dataset.confirm && !confirm(event.submitter.dataset.confirm)) event.preventDefault();
+  else if ("busy" in form.dataset) setTimeout(() => (event.submitter.disabled = true));
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && byId("stop")?.hidden === false) byId("stop").click();
-  if (event.key === "/" && !event.target.matches("input, select")) {
+  if (event.key === "/" && !event.target.matches("input, select, textarea")) {
     event.preventDefault();
     document.querySelector("#ask [name=question], [type=search]")?.focus();
   }
 });
 
-// The Back button restores a page as it was left, with its button still disabled.
+// The Back button may restore a page as it was left, with its button still disabled.
 addEventListener("pageshow", (event) => event.persisted && document.querySelector("[data-busy]") && location.reload());
+
+// The key is a cookie by now, and should not stay in the address bar or the history.
+if (new URLSearchParams(location.search).has("key")) location.replace(location.pathname);
 
 byId("example")?.addEventListener("click", (event) => {
   byId("ask").question.value = event.target.textContent;
   byId("ask").requestSubmit();
 });
 
-if (byId("collecting")) watchIngest();
+if (byId("collecting")) watchJob();

@@ -1,6 +1,8 @@
 """What a model costs: the server's word, else the user's setting, else the genai-prices table."""
 
 from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from feedask.assistant.agent.budget import Price
 from feedask.assistant.agent.provider.replies import Reply
@@ -33,9 +35,19 @@ class Pricing:
         return reply.cost
 
 
+def _is_local(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".localhost", ".lan", ".internal"))
+
+
 def _listed_price(model: str, base_url: str) -> Price | None:
     from genai_prices import Usage, calc_price
 
+    host = urlsplit(base_url).hostname or ""
+    if _is_local(host):  # It costs nothing, or else what its owner says, whatever it is called.
+        return None
     usage = Usage(input_tokens=SAMPLE_TOKENS, output_tokens=SAMPLE_TOKENS)
     # A gateway is priced as the model's maker is. A name with a tag or a path is a local or open model: unknown.
     for url in (base_url,) if set(model) & set(":/") else (base_url, None):

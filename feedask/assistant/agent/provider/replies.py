@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from feedask.messages import Message
 from feedask.text.plain import one_line, printable, shorten
 
 MAX_CALLS = 32
@@ -39,7 +40,7 @@ class Reply:
 
 
 class ModelError(Exception):
-    """`kind` is transient (worth a retry), overflow, no_tools, fatal, time or cancelled."""
+    """`kind` is transient (worth a retry), overflow, no_tools, effort, cap_field, fatal, time or cancelled."""
 
     def __init__(self, kind: str, cause: str = "", retry_after: float | None = None) -> None:
         super().__init__(cause)
@@ -58,14 +59,17 @@ def read_reply(body: object, model: str) -> Reply:
         code = _at(error, "code")
         raise classify(code if isinstance(code, int) else 502, error, model)
     message, finish = _at(choice, "message"), _at(choice, "finish_reason")
+    is_withheld = str(finish).startswith("content_filter")  # Gemini adds its reason, and sends no message.
+    if is_withheld and not isinstance(message, dict):
+        message = {}
     if not isinstance(message, dict):
-        raise ModelError("transient", "the server's reply is not a chat completion; check base_url")
+        raise ModelError("transient", Message("not_a_completion"))
     content = message.get("content")
     if isinstance(content, list):
         content = "".join(str(_at(part, "text") or "") for part in content)
     reply = Reply(printable(_THINKING.sub("", content)).strip() if isinstance(content, str) else "")
     reply.reasoning = {name: message[name] for name in _REASONING if message.get(name) is not None}
-    reply.is_withheld = finish == "content_filter"
+    reply.is_withheld = is_withheld
     _read_usage(reply, _at(body, "usage"))
     if isinstance(calls := message.get("tool_calls"), list) and calls:
         reply.calls = [_native_call(call) for call in calls[:MAX_CALLS]]
@@ -81,11 +85,14 @@ def read_reply(body: object, model: str) -> Reply:
 
 
 def _read_usage(reply: Reply, usage: object) -> None:
-    def amount(name: str) -> float | None:
-        value = _at(usage, name)
+    def amount(*path: str) -> float | None:
+        value = _at(usage, *path)
         return value if isinstance(value, int | float) and 0 <= value < math.inf else None
 
     reply.input_tokens, reply.cost = int(amount("prompt_tokens") or 0), amount("cost")
+    # With the user's own provider key, OpenRouter's cost is only its fee. Otherwise the two are the same sum.
+    if (upstream := amount("cost_details", "upstream_inference_cost")) and (_at(usage, "is_byok") or not reply.cost):
+        reply.cost = (reply.cost or 0) + upstream
     # Some gateways leave thinking out of completion_tokens.
     reply.output_tokens = int(max(amount("completion_tokens") or 0, (amount("total_tokens") or 0) - reply.input_tokens))
 
@@ -122,20 +129,30 @@ def classify(status: int, body: object, model: str, retry_after: float | None = 
     detail = shorten(one_line(str(_at(error, "metadata", "raw") or _at(error, "message") or error or "")), 300)
     said = f"{detail} {_at(error, 'code')} {_at(error, 'type')}".lower()
     if status == 401 or re.search("api.key (?:is )?(?:not valid|invalid)|invalid.api.key", said):
-        return ModelError("fatal", f"the API key was refused (HTTP {status}); check FEEDASK_API_KEY")
-    if status == 402 or "insufficient_quota" in said:
-        return ModelError("fatal", "the account has no credit left")
+        return ModelError("fatal", Message("key_refused", status=status))
+    # Qwen throttles by the minute under the code that OpenAI has for an empty account.
+    is_throttled = re.search("allocated quota exceeded|token-limit|throttling|rate.?limit|per minute", said)
+    if status == 402 or ("insufficient_quota" in said and not is_throttled):
+        return ModelError("fatal", Message("no_credit"))
     if re.search(_OVERFLOW, said):
-        return ModelError("overflow", "the prompt is too long for this model; lower context_tokens")
+        return ModelError("overflow", Message("prompt_too_long"))
     if re.search("content exists risk|data_?inspection_?failed", said):
-        return ModelError("fatal", "the provider's content filter refused the text of the articles")
+        return ModelError("fatal", Message("articles_filtered"))
+    if "tools with reasoning_effort are not supported" in said:
+        return ModelError("effort", detail)
+    if (
+        status == 400
+        and re.search("unsupported|not supported|unrecognized", said)
+        and re.search("max_(?:completion_)?tokens", said)
+    ):
+        return ModelError("cap_field", detail)
     if re.search("support tool|tools? (?:use )?(?:is |are )?not supported|tool.call.parser|--jinja", said):
         return ModelError("no_tools", detail)
-    if status == 404 or re.search("model.not.(?:found|exist)|not a valid model", said):
-        return ModelError(
-            "fatal",
-            f"the server does not know the model '{model}' (HTTP {status}); check FEEDASK_MODEL and FEEDASK_BASE_URL",
-        )
+    if re.search("model.not.(?:found|exist)|not a valid model", said) or (
+        status == 404 and re.search("model.*(?:not found|not exist)", said)
+    ):
+        return ModelError("fatal", Message("unknown_model", model=model, status=status, detail=detail))
+    kind = "transient" if status in (408, 409, 429) or status >= 500 else "fatal"
     return ModelError(
-        "transient" if status in (408, 409, 429) or status >= 500 else "fatal", f"HTTP {status}: {detail}", retry_after
+        kind, Message("server_said_404" if status == 404 else "server_said", status=status, detail=detail), retry_after
     )

@@ -1,0 +1,114 @@
+"""From ranked sentences to the few that make an answer, or its leads."""
+
+import re
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from feedask.assistant.answering.quotes import Quote
+from feedask.assistant.question.parsed import Expects
+from feedask.assistant.search.retrieval import take_turns
+from feedask.assistant.search.wanted import analyse
+from feedask.store.library import Library
+from feedask.text.plain import head
+from feedask.text.quotable import end_of_block, list_around
+from feedask.text.terms import overlap, squash
+
+MAX_QUOTES, MAX_QUOTES_FOR_PARTS, MAX_LEADS = 3, 5, 3
+WORTH_ADDING, WORTH_ADDING_TO_AN_EXPLANATION = 1.5, 2.2  # How far below the best, in log-odds.
+WORTH_ADDING_FOR_A_PART, WORTH_A_LEAD = 3.0, 6.0
+NEAR_REPEAT = 0.6
+LEAD_BYTES, BLOCK_BYTES = 400, 1500
+
+
+def choose(ranking: list[Quote], library: Library) -> list[Quote]:
+    """The sentence that answers, and any other that is nearly as likely to, on the same story."""
+    best = ranking[0]
+    wants_an_explanation = best.hit.wanted.part.expects is Expects.EXPLANATION
+    floor = best.score - (WORTH_ADDING_TO_AN_EXPLANATION if wants_an_explanation else WORTH_ADDING)
+    chosen = [_with_its_block(best, library, wants_an_explanation)]
+    for quote in ranking[1:]:
+        is_worth_it = quote.score >= floor and not quote.signals["asks"] and _is_same_story(quote, best)
+        if is_worth_it and len(chosen) < MAX_QUOTES and not any(_repeats(quote, earlier) for earlier in chosen):
+            chosen.append(_with_its_block(quote, library, False))
+    is_one_passage = all(quote.passage.id == best.passage.id for quote in chosen)
+    return sorted(chosen, key=lambda quote: quote.start) if wants_an_explanation and is_one_passage else chosen
+
+
+def choose_for_parts(rankings: list[list[Quote]]) -> list[Quote]:
+    """The parts of a question take turns."""
+    close = [[q for q in ranking if q.score >= ranking[0].score - WORTH_ADDING_FOR_A_PART] for ranking in rankings]
+    return take_turns(close, lambda quote: quote.hit.score, _repeats, MAX_QUOTES_FOR_PARTS)
+
+
+def choose_leads(rankings: list[list[Quote]]) -> list[Quote]:
+    """Each with the sentences beside it, since a lead is read to see whether it is the thing."""
+    close = [[q for q in ranking if q.score >= ranking[0].score - WORTH_A_LEAD] for ranking in rankings]
+    leads: list[Quote] = []
+    for quote in take_turns(close, lambda quote: quote.score, lambda *_: False, 4 * MAX_LEADS):
+        if len(leads) < MAX_LEADS and not any(_repeats(quote, lead) for lead in leads):
+            leads.append(widened(quote, LEAD_BYTES))
+    return leads
+
+
+def widened(quote: Quote, size: int) -> Quote:
+    """With the sentence after it and then the one before, and so on, while they fit."""
+    text = quote.passage.text
+    if quote.start < 0 or quote.header:
+        return quote
+    start, end = quote.start, quote.start + len(quote.text)
+    sentences = analyse(text).sentences
+    later = [each for each in sentences if each.start >= end][:3]
+    earlier = [each for each in reversed(sentences) if each.end <= start][:2]
+    for sentence in filter(None, chain.from_iterable(zip_longest(later, earlier))):
+        wider = min(start, sentence.start), max(end, sentence.end)
+        added = text[wider[0] : start] + text[end : wider[1]]
+        if len(text[slice(*wider)].encode()) <= size and "```" not in added and not re.search(r"(?m)^#", added):
+            start, end = wider
+    return replace(quote, text=text[start:end], start=start)
+
+
+def _with_its_block(quote: Quote, library: Library, wants_steps: bool) -> Quote:
+    """A sentence that ends in a colon brings its list or code, and a step brings the other steps."""
+    text, end = quote.passage.text, quote.start + len(quote.text)
+    if quote.start < 0:
+        return quote
+    if wants_steps and (steps := list_around(text, quote.start)):
+        start, end = steps
+    elif quote.text.endswith((":", "：")):
+        following = [
+            p.text for p in library.passages([quote.passage.id + 1]) if p.article.id == quote.passage.article.id
+        ]
+        text += "".join(following)
+        start, end = quote.start, end_of_block(text, end)
+        if end == quote.start + len(quote.text):  # It introduces a plain sentence.
+            end = next((each.end for each in analyse(text).sentences if each.start >= end), end)
+    else:
+        return quote
+    block = text[start:end].rstrip()
+    if len(block.encode()) > BLOCK_BYTES:
+        block = head(block, BLOCK_BYTES).rpartition("\n")[0] or quote.text
+    return replace(quote, text=block, start=start)
+
+
+def _is_same_story(quote: Quote, best: Quote) -> bool:
+    """Another article's sentence must have all that the best one has of the question."""
+    if quote.passage.article.story_id == best.passage.article.story_id:
+        return True
+    wanted = best.hit.wanted
+    return wanted.coverage(quote.found) >= max(wanted.coverage(best.found) - 0.1, 0.5)
+
+
+def _repeats(quote: Quote, earlier: Quote) -> bool:
+    is_one_passage = quote.passage.id == earlier.passage.id and min(quote.start, earlier.start) >= 0
+    if (
+        is_one_passage
+        and quote.start < earlier.start + len(earlier.text)
+        and earlier.start < quote.start + len(quote.text)
+    ):
+        return True
+    own, seen = set(quote.terms), set(earlier.terms)
+    differs_in_number = any(t[0].isdigit() for t in own - seen) and any(t[0].isdigit() for t in seen - own)
+    gives_the_same = bool(quote.key_words) and squash(quote.key_words) in squash(earlier.text)
+    return gives_the_same or (
+        (overlap(own, seen) > NEAR_REPEAT or len(own - seen) <= len(own) / 8) and not differs_in_number
+    )

@@ -1,0 +1,95 @@
+"""A question, once it has been understood."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+
+from feedask.assistant.answer import Context, Kind
+from feedask.assistant.question.credits import Credit
+from feedask.assistant.question.periods import Period
+from feedask.assistant.question.spelling import respell
+from feedask.store.records import Filter
+from feedask.text.terms import terms
+from feedask.text.words import content_terms
+
+
+class Expects(StrEnum):
+    """The sort of thing that would answer."""
+
+    ANYTHING = ""
+    PRICE = "price"
+    DATE = "date"
+    NUMBER = "number"
+    DEFINITION = "definition"
+    EXPLANATION = "explanation"
+    YES_OR_NO = "yes-no"
+    NAME = "name"
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something to search for."""
+
+    text: str  # Without the words that only say where and when to look.
+    source_ids: frozenset[int] = frozenset()
+    periods: tuple[Period, ...] = ()
+    expects: Expects = Expects.ANYTHING
+    subject: str = ""  # For a request for articles: its words, but for those that only ask.
+    background: str = ""  # For a follow-up: what the conversation is about.
+    article_ids: tuple[int, ...] = ()  # For a follow-up: the articles just cited.
+    is_variation: bool = False  # For a follow-up that asks the last question again, about something else.
+
+    @property
+    def asks_for_a_figure(self) -> bool:
+        return self.expects in (Expects.PRICE, Expects.NUMBER, Expects.DATE)
+
+    @property
+    def query(self) -> str:
+        """As the local models get it."""
+        return f"{self.background}: {self.text}" if self.background else self.text
+
+    @cached_property
+    def own_terms(self) -> list[str]:
+        return content_terms(self.subject or self.text)
+
+    @cached_property
+    def terms(self) -> list[str]:
+        found = self.own_terms + content_terms(self.background)
+        is_one_character = (
+            len(found) == 1 and len(found[0]) == 1
+        )  # 美的 and 饿了么 are names, with no particle in them.
+        return found if found and not is_one_character else terms(self.subject or self.text)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str  # As typed.
+    language: str  # en or zh: the language of the product's own words.
+    now: datetime
+    whole: Part
+    kind: Kind = Kind.FACT
+    parts: tuple[Part, ...] = ()  # Empty unless it asks about several things.
+    is_compound: bool = False  # Whether the parts are clauses of one question, rather than questions of their own.
+    wants_latest: bool = False
+    named_sources: tuple[frozenset[int], ...] = ()  # Those that can only be meant as sources, in order.
+    phrases: tuple[str, ...] = ()  # What stands in double quotes.
+    respelled: dict[str, str] = field(default_factory=dict)
+    subject: str = ""  # What a request for articles is about.
+    bylines: tuple[str, ...] = ()
+    credits: tuple[Credit, ...] = ()
+    unknown_name: str = ""  # An author or source that it asks for, and that the store lacks.
+    context: Context | None = None  # The conversation, if it may lean on that.
+    repeats_the_last: bool = False  # Whether it is the last request again, with other limits or for more.
+    correction: str = ""
+    ask_back: str = ""
+
+    @property
+    def searched_text(self) -> str:
+        return respell(self.text, self.respelled)
+
+    @property
+    def limits(self) -> Filter:
+        """For a request for articles, what it names is a filter, where for a fact it is a preference."""
+        since, until = self.whole.periods[0].bounds if self.whole.periods else (None, None)
+        return Filter(since, until, tuple(set().union(*self.named_sources)) or None, self.bylines or None)
