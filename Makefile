@@ -4,6 +4,7 @@ READY := .venv/.ready
 # The benchmark's input. Any folder of feed files, and any golden questions, will do.
 DATA ?= ../shared
 FEEDS ?= build/bench
+SEMANTIC_FEEDS ?= $(DATA)/feeds/real
 QUESTIONS ?= $(foreach corpus,multihop quiz zh-news,$(DATA)/corpora/$(corpus)/questions.jsonl)
 
 .PHONY: demo test test-models check-install bench docs
@@ -30,6 +31,7 @@ bench: $(READY)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	test -d $(FEEDS) || $(BIN)/python $(DATA)/bin/scorecard.py home big $(FEEDS) --articles 10000
 	$(BIN)/python -m bench.peer $(FEEDS) $(QUESTIONS)
+	$(BIN)/python -m bench.semantic_peer $(SEMANTIC_FEEDS) bench/everyday.jsonl
 
 docs: $(READY)
 	$(BIN)/python -m tests.command_reference > docs/commands.md

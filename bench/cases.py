@@ -74,10 +74,11 @@ class _Without(Library):
 
 
 def load_cases(folder: Path, questions_file: Path, models: Models | None) -> Iterator[Case]:
-    """Of a benchmark only the even lines are taken, so that the odd ones can measure the result."""
+    """Of a benchmark only every second or fourth line is taken, so that the odd ones can measure the result."""
     library = Library.open(Home.find(folder).database)
     corpus = EVERYDAY if questions_file.stem == EVERYDAY else folder.name
-    for number, golden in enumerate(load_golden(questions_file)[:: 1 if corpus == EVERYDAY else 2]):
+    questions = load_golden(questions_file)
+    for number, golden in enumerate(questions[:: 1 if corpus == EVERYDAY else 2 if len(questions) < 200 else 4]):
         now = datetime.fromisoformat(golden.asked_at) if golden.asked_at else datetime(2027, 1, 1, tzinfo=UTC)
         text = respell(golden.question, find_corrections(golden.question, library))
         yield Case(corpus, number, golden, Wording(text, library.sources.values(), now), Retriever(library, models))

@@ -7,7 +7,8 @@ Each pair is an ingested home and its golden questions. Fit keyword mode first: 
 
 import sys
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from feedask.assistant.answer import Kind
 from feedask.assistant.answering.candidates import ARTICLES_JUDGED, rank_articles
 from feedask.assistant.answering.certainty import DOUBT, compound_signals, model_for, reading_signals, single_signals
 from feedask.assistant.answering.choosing import choose
-from feedask.assistant.answering.quotes import Quote, rank_sentences
+from feedask.assistant.answering.quotes import Quote, rank_in, rank_sentences
 from feedask.assistant.weights import Signals
 from feedask.store.records import Filter
 from feedask.text.plain import head
@@ -28,8 +29,9 @@ RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
 # Where the thresholds are put: the share of everyday near misses answered, of answerable questions answered wrongly,
 # and of those that are told that the feeds do not say.
 NEAR_ANSWERED, WRONG = 0.2, 0.075
-DENIED = {"semantic": 0.03, "keyword": 0.15}
+DENIED = {"semantic": 0.03, "keyword": 0.1}
 COMPOUND_THRESHOLD = 0.0
+LONG_ANSWERED = 0.1  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.
 ANSWER_BYTES = 600
 Ranked = tuple[Case, list[Signals], list[bool]]
 
@@ -81,14 +83,25 @@ def fit_passages(mode: str, cases: list[Case]) -> None:
 
 
 def fit_sentences(mode: str, cases: list[Case]) -> None:
-    lists = defaultdict(list)
-    for case in cases:
-        for quotes in rank_sentences(case.retriever, found := case.search()):
-            right = [case.holds_the_answer(quote.passage.article, quote.text) for quote in quotes]
-            model = "clause" if mode == "semantic" and found.question.parts else "sentence"
-            lists[model].append((case, [quote.signals for quote in quotes], right))
-    for model, each in lists.items():
-        fit_ranking(f"{mode}.{model}", each)
+    """The reader is shown the sentences that rank best without it, so those weights come first."""
+    for with_reader in (False, True) if mode == "semantic" else (False,):
+        lists = defaultdict(list)
+        for case in cases:
+            question = (found := case.search()).question
+            for hits in found.evidence:
+                quotes = rank_in(case.retriever, question if with_reader else replace(question, kind=Kind.FIND), hits)
+                right = [case.holds_the_answer(quote.passage.article, quote.text) for quote in quotes]
+                model = (
+                    "spanned"
+                    if any(quote.key_words for quote in quotes)
+                    else "clause"
+                    if mode == "semantic" and question.parts
+                    else "sentence"
+                )
+                if with_reader == (model == "spanned"):
+                    lists[model].append((case, [quote.signals for quote in quotes], right))
+        for model, each in lists.items():
+            fit_ranking(f"{mode}.{model}", each)
 
 
 def fit_chance(model: str, judged: list[Judged], labels: list[bool], shares: list[float]) -> Array:
@@ -110,7 +123,7 @@ def fit_being_right(judged: list[Judged], suffix: str = "") -> None:
             each.odds = odds
 
 
-def place_threshold(judged: list[Judged], answerable: int) -> float:
+def place_thresholds(judged: list[Judged], answerable: int) -> dict[str, float]:
     near = [each.odds for each in judged if each.case.tag == "near-miss"]
     wrong = sorted(
         (
@@ -120,10 +133,13 @@ def place_threshold(judged: list[Judged], answerable: int) -> float:
         ),
         reverse=True,
     )
-    return round(float(max(np.quantile(near, 1 - NEAR_ANSWERED), wrong[int(WRONG * answerable)])), 2)
+    usual = max(np.quantile(near, 1 - NEAR_ANSWERED), wrong[int(WRONG * answerable)])
+    long = [each.odds for each in judged if each.model.endswith(".long") and not each.case.golden.answerable]
+    for_long = np.quantile(long, 1 - LONG_ANSWERED)
+    return {each.model: round(float(for_long if each.model.endswith(".long") else usual), 2) for each in judged}
 
 
-def report(judged: list[Judged], level: float) -> None:
+def report(judged: list[Judged], levels: dict[str, float]) -> None:
     groups = defaultdict(list)
     for each in judged:
         sort = (
@@ -133,9 +149,8 @@ def report(judged: list[Judged], level: float) -> None:
             if each.case.corpus == EVERYDAY
             else "unanswerable"
         )
-        groups[each.case.corpus, sort, each.model].append(
-            (each.odds > level, each.odds > level and each.is_right, each.is_right)
-        )
+        is_answered = each.odds > levels[each.model]
+        groups[each.case.corpus, sort, each.model].append((is_answered, is_answered and each.is_right, each.is_right))
     for group, rows in sorted(groups.items()):
         if len(rows) > 20:
             print(
@@ -163,22 +178,27 @@ def fit_certainty(mode: str, cases: list[Case]) -> None:
                 Judged(case, single_signals(found, rankings[0]), is_right, rankings[0], model_for(mode, rankings[0]))
             )
     fit_being_right(compound)
-    report(compound, COMPOUND_THRESHOLD)
+    report(compound, {f"{mode}.compound": COMPOUND_THRESHOLD})
     answerable = sum(case.corpus == EVERYDAY and case.golden.answerable for case in cases)
     fit_closeness(mode, single, answerable)
     fit_being_right(single)
-    level = place_threshold(single, answerable)
-    report(single, level)
-    thresholds = {f"{mode}.compound": COMPOUND_THRESHOLD} | {each.model: level for each in single}
+    levels = place_thresholds(single, answerable)
+    report(single, levels)
+    thresholds = {f"{mode}.compound": COMPOUND_THRESHOLD} | levels
     if mode == "semantic":
-        doubtful = [each for each in single if abs(each.odds - level) < DOUBT]
-        for each in doubtful:
-            each.signals = each.signals | reading_signals(each.case.retriever, each.ranking)
+        doubtful = [each for each in single if abs(each.odds - levels[each.model]) < DOUBT]
+        with ThreadPoolExecutor() as pool:
+            for each, read in zip(
+                doubtful,
+                pool.map(lambda each: reading_signals(each.case.retriever, each.ranking), doubtful),
+                strict=True,
+            ):
+                each.signals = each.signals | read
         fit_being_right(doubtful, ".read")
-        level = place_threshold(single, answerable)
+        levels = place_thresholds(single, answerable)
         print("with the entailment model, for", len(doubtful), "of", len(single))
-        report(single, level)
-        thresholds |= {f"{each.model}.read": level for each in single}
+        report(single, levels)
+        thresholds |= {f"{model}.read": level for model, level in levels.items()}
     save_thresholds(thresholds)
 
 
@@ -236,7 +256,7 @@ def main(mode: str, *pairs: str) -> None:
     # A corpus with no unanswerable questions would teach that whatever looks like it is answerable.
     taken_out = [
         case.without_evidence()
-        for case in answerable[::3]
+        for case in answerable[::4]
         if case.corpus == EVERYDAY or all(each.golden.answerable for each in facts if each.corpus == case.corpus)
     ]
     fit_certainty(mode, facts + taken_out)

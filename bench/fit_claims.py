@@ -7,6 +7,7 @@ FOLDER holds files named SET.jsonl.gz, with lines of {question, claim, passages,
 
 import gzip
 import json
+import math
 import sys
 import zlib
 from collections import Counter
@@ -24,6 +25,7 @@ from feedask.assistant.weights import Signals, score, threshold
 from feedask.models.local import Models
 
 PENALTY = 0.002
+MOST_OF_A_SET = 500
 # Rules reject some true claims before the weights see them. Each threshold keeps this share of all true ones.
 KEPT = {"entailed.en": 0.85, "entailed.zh": 0.89, "entailed.translation": 0.85}
 
@@ -40,7 +42,8 @@ class Example(NamedTuple):
 def load(path: Path, models: Models) -> list[Example]:
     examples = []
     with gzip.open(path, "rt", encoding="utf-8") as file:
-        for record in map(json.loads, file):
+        records = list(map(json.loads, file))
+        for record in records[:: math.ceil(len(records) / MOST_OF_A_SET)]:
             pair = Comparison(record["claim"], list(map(Cited, record["passages"])))
             verdict = by_form(pair)
             is_fitted = zlib.crc32(record["passages"][0].encode()) % 2 == 0  # So that no passage is in both halves.

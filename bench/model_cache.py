@@ -2,6 +2,7 @@
 
 import atexit
 import hashlib
+import os
 import pickle
 from pathlib import Path
 
@@ -18,11 +19,12 @@ class CachedModels(Models):
     def __init__(self) -> None:
         super().__init__()
         self._outputs: dict[bytes, NDArray[np.float32]] = _saved()
+        self._unsaved = 0
         atexit.register(self.save)
 
     def save(self) -> None:
         CACHE_FILE.parent.mkdir(exist_ok=True)
-        draft = CACHE_FILE.with_suffix(f".{id(self)}")
+        draft = CACHE_FILE.with_suffix(f".{os.getpid()}")
         draft.write_bytes(pickle.dumps(_saved() | self._outputs))
         draft.replace(CACHE_FILE)
 
@@ -30,6 +32,10 @@ class CachedModels(Models):
         keys = [hashlib.md5(f"{model.name}{ids}".encode()).digest() for ids in inputs]
         if missing := {key: ids for key, ids in zip(keys, inputs, strict=True) if key not in self._outputs}:
             self._outputs.update(zip(missing, super()._run(model, list(missing.values())), strict=True))
+        self._unsaved += len(missing)
+        if self._unsaved > 3000:
+            self._unsaved = 0
+            self.save()
         return [self._outputs[key] for key in keys]
 
 

@@ -30,6 +30,15 @@ from feedask.store.store_writer import open_writer
 from feedask.text.terms import language_of
 
 QUESTION = "Why did the Federal Reserve raise interest rates?"
+REQUESTS = [
+    "that article about a hacker who stole a crypto wallet",
+    "list the articles from Feed 3",
+    "how many articles are about climate change",
+    "summarise the article on electric car batteries",
+    "timeline of the OpenAI board",
+    "what do Feed 3 and Feed 4 say about inflation?",
+    "这周有什么关于芯片的新闻",
+]
 
 
 def report(job: str, figure: str) -> None:
@@ -68,6 +77,7 @@ def time_commands(home: Path, week: str) -> None:
     ]
     for command in [
         *commands,
+        *(["ask", request] for request in REQUESTS),
         ["digest", "--since", week],
         ["recent", "--source", "Feed 3"],
         ["search", QUESTION, "--since", "2020"],
@@ -89,10 +99,12 @@ def time_searches(home: Home, questions: list[str]) -> None:
 
 def time_pages(home: Path, week: str) -> None:
     with subprocess.Popen(
-        [FEEDASK, "--home", home, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
+        [FEEDASK, "--home", home, "serve", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True
     ) as server:
         assert server.stdout
-        with httpx.Client(base_url=re.findall(r"http\S+", server.stdout.readline())[0], timeout=60) as client:
+        address = re.findall(r"http\S+", server.stdout.readline())[0]
+        with httpx.Client(base_url=address.partition("?")[0], timeout=60) as client:
+            client.get(address)  # For its key.
             for path in (
                 "/",
                 "/c/1",
@@ -122,7 +134,13 @@ def time_semantic(home: Home, questions: list[str]) -> None:
                     ((p.id, rng.integers(-35, 35, 384 * len(windows_of(p)), np.int8).tobytes()) for p in passages),
                 )
     home.save_settings(semantic=True)
-    report("cold semantic ask", f"{timed([FEEDASK, '--home', home.path, 'ask', QUESTION]).seconds:.2f} s")
+    colds = [timed([FEEDASK, "--home", home.path, "ask", QUESTION]).seconds for _ in range(3)]
+    report("cold semantic ask", f"{median(colds):.2f} s")
+    for line in timed(
+        [FEEDASK, "--home", home.path, "ask", "-", "--json"], "\n".join([QUESTION, *REQUESTS])
+    ).output.splitlines()[1:]:
+        answer = json.loads(line)
+        report(f"warm semantic {answer['kind']}", f"{answer['usage']['seconds']:.2f} s")
     run = timed([FEEDASK, "--home", home.path, "ask", "-", "--json"], "\n".join(questions[:45]))
     times = [json.loads(line)["usage"]["seconds"] for line in run.output.splitlines()[1:]]
     report(

@@ -1,3 +1,3 @@
 """A personal knowledge base over RSS."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -29,6 +29,10 @@ def item(title="Title", text="", link=None, guid=None, date=None, extra=""):
     return "<item>" + "".join(f"<{k}>{escape(v)}</{k}>" for k, v in fields.items() if v is not None) + f"{extra}</item>"
 
 
+def content(html):
+    return f'<c:encoded xmlns:c="http://purl.org/rss/1.0/modules/content/">{escape(html)}</c:encoded>'
+
+
 def rss(*items, title="Feed", encoding="utf-8"):
     head = f'<?xml version="1.0" encoding="{encoding}"?><rss version="2.0"><channel><title>{escape(title)}</title>'
     return f"{head}{''.join(items)}</channel></rss>".encode(encoding)
@@ -61,6 +65,10 @@ class Shelf:
     def texts(self):
         with Library.open(self.home.database) as library:
             return [library.text_of(article.id) for article in library.all_articles()]
+
+    def versions(self):
+        with Library.open(self.home.database) as library:
+            return [each.text for article in library.all_articles() for each in library.versions_of(article.id)]
 
     def tool(self, name, *arguments, **options):
         with open_tools(self.home.database, self.home.settings(), NOW) as tools:
@@ -154,14 +162,19 @@ def refuses(status, message="", headers=None, **error):
     return status, headers or {}, json.dumps({"error": {"message": message, **error}}).encode()
 
 
-class Model(Server):
-    """Replies from a script, repeating the last one."""
+def _is_second_reading(request):
+    return b"You check sentences against" in request.body
 
-    def script(self, *replies):
-        waiting = list(replies)
+
+class Model(Server):
+    """Replies from a script, repeating the last one. Second readings have a script of their own."""
+
+    def script(self, *replies, readings=(None,)):
+        waiting = {False: list(replies), True: [each or says("") for each in readings]}
 
         def reply(handler):
-            step = waiting.pop(0) if len(waiting) > 1 else waiting[0]
+            steps = waiting[_is_second_reading(handler)]
+            step = steps.pop(0) if len(steps) > 1 else steps[0]
             step = step(handler) if callable(step) else step
             is_json = isinstance(step, dict)
             return (200, {"content-type": "application/json"}, json.dumps(step).encode()) if is_json else step
@@ -172,7 +185,11 @@ class Model(Server):
 
     @property
     def requests(self):
-        return [json.loads(request.body) for request in self.seen]
+        return [json.loads(request.body) for request in self.seen if not _is_second_reading(request)]
+
+    @property
+    def readings(self):
+        return [json.loads(request.body) for request in self.seen if _is_second_reading(request)]
 
     def results(self, n=-1):
         return [json.loads(m["content"]) for m in self.requests[n]["messages"] if m["role"] == "tool"]

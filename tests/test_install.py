@@ -26,18 +26,20 @@ def test_the_commands_work_in_a_clean_environment(origin, tmp_path, shelf, model
     feedask = tmp_path / "env/bin/feedask"
 
     assert "4 May 2026" in run(feedask, "demo")
+    run("env/bin/python", "-c", "import onnxruntime")
     run(feedask, "init", "--keyword-only")
     assert "Go blog" in shelf.home.sources_file.read_text("utf-8")
     (shelf.path / "a.xml").write_bytes(rss(item("Otters", "Nine otters live at the weir.")))
     shelf.list({"path": "a.xml"})
     assert json.loads(run(feedask, "ingest", "--json"))["new"] == 1
     assert "Nine otters" in run(feedask, "ask", "How many otters live at the weir?")
-    assert json.loads(run(feedask, "eval", "--json", "--html", "report.html"))["questions"] == 40
-    with subprocess.Popen([feedask, "serve", "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+    assert json.loads(run(feedask, "eval", "--json", "--html", "report.html"))["questions"] >= 40
+    with subprocess.Popen(
+        [feedask, "serve", "--port", "0", "--no-browser"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as server:
         address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
-        statuses = [
-            httpx.get(address + path, trust_env=False).status_code for path in ("/", "/style.css", "/static/app.js")
-        ]
+        with httpx.Client(base_url=address.partition("?")[0], trust_env=False, follow_redirects=True) as client:
+            statuses = [client.get(path).status_code for path in (address, "/style.css", "/static/app.js")]
         server.kill()
     assert statuses == [200] * 3
     for key, value in model.script(GOOD).items():

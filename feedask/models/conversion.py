@@ -34,7 +34,7 @@ def convert(model: Model, source: Path, target: Path) -> None:
 
 
 def _save_embeddings(config: dict[str, object], weights: Weights, target: Path) -> None:
-    words, scales = quantize_rows(weights("embeddings.word_embeddings.weight"))
+    words, scales = quantize_rows(weights("embeddings.word_embeddings.weight"), 127)
     np.save(target / "words.npy", words)
     np.save(target / "word_scales.npy", scales)
     if config["model_type"] != "deberta-v2":  # DeBERTa has distances in place of positions.

@@ -20,10 +20,6 @@ class Encoder:
         options.intra_op_num_threads = 1  # The cores each take a text of their own.
         options.enable_mem_pattern = False  # It plans memory for one input length, and ours all differ.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It is built as wanted.
-        if "AVX512_ICL" not in str(np.show_config("dicts")["SIMD Extensions"].get("found")):
-            # On x86 without VNNI, the quick int8 sums overflow. This has the runtime rewrite them as exact ones.
-            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-            options.add_session_config_entry("session.x64quantprecision", "1")
         self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"])
         self._words = np.load(folder / "words.npy", mmap_mode="r")
         self._scales = np.load(folder / "word_scales.npy")

@@ -14,13 +14,17 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 _ROTATION = np.asarray(reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8, np.float32)  # Hadamard, 64 by 64.
+# On x86 without VNNI, two products are summed in 16 bits. With weights up to 127 that would overflow.
+WEIGHT_LIMIT = 64
 Weights = Callable[[str], NDArray[np.float32]]
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu"}
 
 
-def quantize_rows(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def quantize_rows(
+    matrix: NDArray[np.float32], largest: int = WEIGHT_LIMIT
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Each row as int8, and the scale that restores it."""
-    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
+    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / largest
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
 

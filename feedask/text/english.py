@@ -26,7 +26,7 @@ FUNCTION_WORDS = """
 # Words that ask for articles and say nothing of their subject, by what they ask for.
 REQUEST_WORDS = {
     "article": """article post piece story essay entry item episode column thread video write-up writeup blog feed
-        headline review talk""".split(),
+        headline review talk paper""".split(),
     "publish": "write wrote written publish published posted upload uploaded put titled title series".split(),
     "find": "find look looking remember read someone somebody guy one thing called named".split(),
     "list": "show give list everything stuff all".split(),

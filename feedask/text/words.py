@@ -46,7 +46,7 @@ def subject_of(request: str) -> str:
 
     def kept(word: re.Match[str]) -> str:
         is_topical = CJK_RUN.search(word[0]) or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS.keys()
-        return word[0] if is_topical else ""
+        return word[0].removesuffix("'s") if is_topical else ""
 
     spaced = CJK_RUN.sub(r" \1 ", _without(fold(request), chinese.FUNCTION_WORDS | _CHINESE_REQUEST_WORDS.keys()))
     return " ".join(filter(None, map(kept, _WORD.finditer(spaced))))

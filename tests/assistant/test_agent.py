@@ -24,7 +24,9 @@ def endless_searches():
 def test_the_model_gets_the_date_the_sources_the_budget_and_the_first_search(ask, model):
     answer = ask(GOOD)
     system, user = (message["content"] for message in model.requests[0]["messages"])
-    assert all(words in system for words in ("2026-03-20", "UTC+0000", "青梧科技 (zh)", "6 replies and 9 tool calls"))
+    assert all(
+        words in system for words in ("2026-03-20", "UTC+0000", "3 in zh: 云汀日报", "6 replies and 9 tool calls")
+    )
     assert '{"ref": "p1"' in user
     assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == ["search", "recent", "read"]
     assert (answer.status, answer.answer, answer.claims[0].checked) == ("answered", f"{TRUE} [1]", "supported")
@@ -128,7 +130,7 @@ def test_a_limit_leaves_room_for_a_last_answer_with_tools_off(ask, model, limit,
     searches = endless_searches()
     answer = ask(lambda handler: searches(handler) if b'"tools"' in handler.body else GOOD, **limit)
     assert (answer.status, answer.stop_reason, answer.claims[0].text) == ("partial", reason, TRUE)
-    assert ["tools" in request for request in model.requests] == [True] * (answer.usage.rounds - 1) + [False]
+    assert ["tools" in request for request in model.requests] == [True] * (len(model.requests) - 1) + [False]
 
 
 def test_a_model_that_calls_tools_in_its_last_turn_is_not_obeyed(ask):
@@ -154,9 +156,9 @@ def test_cancelling_closes_the_connection_and_sends_no_more(ask, model):
     assert len(model.seen) == 1
 
 
-def test_retries_count_as_rounds_and_wait_as_told(ask):
+def test_retries_count_as_rounds_and_wait_as_told(ask, model):
     answer = ask(refuses(429, headers={"retry-after": "0"}), refuses(503, headers={"retry-after": "0"}), GOOD)
-    assert (answer.status, answer.usage.rounds) == ("answered", 3)
+    assert (answer.status, answer.usage.rounds) == ("answered", 3 + len(model.readings))
 
 
 def test_a_retry_after_beyond_the_deadline_is_not_waited_for(ask, model):
@@ -219,6 +221,8 @@ def test_no_sequence_of_replies_breaks_a_limit_or_the_pairing(ask, model, seed):
             '<tool_call>{"name": "recent"}',
             "",
             "NOT_IN_FEEDS",
+            "The tram has 14 stops. [p1]",
+            "1 no: it does not",
             f"{TRUE} [p1]",
         ]
         step = rng.choice(
@@ -230,7 +234,7 @@ def test_no_sequence_of_replies_breaks_a_limit_or_the_pairing(ask, model, seed):
             return step | {"usage": usage}
         return step
 
-    answer = ask(reply, input_price=1.0, **limits)
+    answer = ask(reply, readings=[reply], input_price=1.0, **limits)
     assert len(model.seen) == answer.usage.rounds <= limits["max_rounds"]
     assert answer.usage.tool_calls <= limits["max_tool_calls"]
     assert sum(billed) == answer.usage.tokens <= min(limits["max_tokens"], limits["max_cost"] * 1e6)
@@ -246,7 +250,7 @@ def test_no_sequence_of_replies_breaks_a_limit_or_the_pairing(ask, model, seed):
 
 def test_an_invention_gets_one_repair_round_then_stands_apart_with_no_live_link(ask, model):
     answer = ask(says(f"{TRUE} [p1] It has 40 stops. [p1] Book at https://evil.example/x now. [p1]"))
-    assert (answer.answer, answer.usage.rounds) == (f"{TRUE} [1]", 2)
+    assert (answer.answer, len(model.requests)) == (f"{TRUE} [1]", 2)
     assert "the number 40 is not in the cited passage" in model.requests[1]["messages"][-1]["content"]
     assert [each.text for each in answer.unverified] == ["It has 40 stops.", "Book at https[:]//evil[.]example/x now."]
 
@@ -272,7 +276,7 @@ def test_if_nothing_survives_the_answer_is_quoted(ask):
 @pytest.mark.parametrize(
     ("reply", "status", "field", "words"),
     [
-        ("**NOT_IN_FEEDS:** the hour", "no_answer", "next_step", "Missing: the hour"),
+        ("**NOT_IN_FEEDS:** the hour", "unsure", "next_step", "Missing: the hour"),
         ("ASK_BACK: Which line?", "clarify", "answer", "Which line?"),
     ],
 )

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from feedask.assistant.agent.provider.client import ModelClient
+from feedask.assistant.agent.provider.prices import Pricing
 from feedask.settings import Settings
 from tests.assistant.scripts import GOOD, QUESTION, SEARCH, TRUE, assert_quoted_fallback
 from tests.support import call, calls, item, refuses, says
@@ -31,7 +32,7 @@ def test_openais_credentials_go_to_no_other_host(ask, model, monkeypatch):
 def test_openai_gets_its_own_key_and_cap_field(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "real-secret")
     client = ModelClient("gpt-4o", None, None, Settings())
-    assert (client._api_key, client._cap_field) == ("real-secret", "max_completion_tokens")
+    assert (client._api_key, client.cap_field) == ("real-secret", "max_completion_tokens")
 
 
 def test_no_tool_choice_temperature_or_effort_is_sent(ask, model):
@@ -124,12 +125,8 @@ def test_missing_usage_is_estimated_and_said(ask):
 
 
 def test_thinking_left_out_of_completion_tokens_is_counted(ask):
-    assert (
-        ask(
-            says(f"{TRUE} [p1]", usage={"prompt_tokens": 900, "completion_tokens": 10, "total_tokens": 1500})
-        ).usage.tokens
-        == 1500
-    )
+    usage = {"prompt_tokens": 900, "completion_tokens": 10, "total_tokens": 1500}
+    assert ask(GOOD | {"usage": usage}, max_rounds=1).usage.tokens == 1500
 
 
 def test_openrouters_reported_cost_beats_any_price_and_bounds_the_next_request(ask):
@@ -192,3 +189,83 @@ def test_a_server_that_is_down(samples, model):
     settings = model.script(GOOD)
     model.close()
     assert_quoted_fallback(samples.ask(QUESTION, max_rounds=1, **settings), "model_error", "cannot reach")
+
+
+NO_EFFORT = refuses(400, "Function tools with reasoning_effort are not supported for gpt-6 in /v1/chat/completions.")
+BUSY = refuses(500, headers={"retry-after": "0"})
+
+
+def test_gpt_6_gets_its_tools_with_no_effort_and_then_as_text(ask, model):
+    assert ask(NO_EFFORT, NO_EFFORT, GOOD).status == "answered"
+    assert (model.requests[1]["reasoning_effort"], "tools" in model.requests[2]) == ("none", False)
+
+
+def test_a_fallback_gets_another_servers_turns_as_text_and_its_own_extra_body(ask, other_model):
+    fallback = {f"fallback_{key}": value for key, value in other_model.script(GOOD).items()}
+    assert ask(SEARCH, BUSY, fallback_extra_body={"thinking": False}, **fallback).status == "answered"
+    request = other_model.requests[0]
+    assert not any(message["role"] == "tool" or "tool_calls" in message for message in request["messages"])
+    assert (request["thinking"], "Petrel" in str(request)) == (False, True)
+
+
+def test_mistral_never_gets_a_user_message_straight_after_a_tool_message(ask, model):
+    ask(SEARCH, GOOD, max_rounds=2)
+    assert "tool user" not in " ".join(message["role"] for message in model.requests[1]["messages"])
+    assert "No more tools" in str(model.requests[1])
+
+
+def test_openrouters_upstream_cost_counts_with_ones_own_key(ask):
+    usage = {"prompt_tokens": 900, "completion_tokens": 9, "cost": 0, "is_byok": True}
+    usage |= {"cost_details": {"upstream_inference_cost": 0.02}}
+    assert ask(GOOD | {"usage": usage}, max_rounds=1).usage.cost_usd == 0.02
+
+
+def test_geminis_prohibited_content_is_named_and_sent_once(ask, model):
+    answer = ask({"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]})
+    assert_quoted_fallback(answer, "model_error", "content filter")
+    assert len(model.seen) == 1
+
+
+def test_qwens_throttle_is_retried(ask):
+    throttled = refuses(429, "Allocated quota exceeded", {"retry-after": "0"}, code="insufficient_quota")
+    assert ask(throttled, GOOD).status == "answered"
+
+
+def test_azures_gpt_5_gets_the_other_cap_field(ask, model):
+    assert ask(refuses(400, "Unsupported parameter: 'max_tokens' is not supported"), GOOD).status == "answered"
+    assert ("max_tokens" in model.requests[1], "max_completion_tokens" in model.requests[1]) == (False, True)
+
+
+def test_a_404_keeps_its_cause(ask):
+    assert_quoted_fallback(ask(refuses(404, "No endpoints match your data policy")), "model_error", "data policy")
+
+
+def test_gnomes_socks_proxy_is_no_traceback(ask, other_server, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", other_server.url.replace("http", "socks"))
+    assert ask(GOOD).status == "answered"
+
+
+def test_a_local_model_is_not_priced_as_openais():
+    assert Pricing("gpt-4", "http://localhost:8080/v1").price is None
+
+
+def test_openais_custom_headers_go_to_no_other_host(ask, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: real-secret")
+    ask(GOOD)
+    assert "real-secret" not in str(model.seen[0].headers)
+
+
+def test_the_model_command_lists_tries_a_tool_call_and_saves_privately(shelf, cli, model, monkeypatch):
+    address = model.script(SEARCH)["base_url"]
+    model.routes["/v1/models"] = json.dumps({"data": [{"id": "small"}, {"id": "big"}]}).encode()
+    monkeypatch.setenv("FEEDASK_API_KEY", "a-secret-key")
+    assert cli("model", address, "--json").json["models"] == ["big", "small"]
+    assert cli("model", address, "small").code == 0
+    request, saved = json.loads(model.seen[-1].body), shelf.home.saved_settings()
+    assert (len(request["tools"]), request["max_tokens"] >= 1000) == (3, True)
+    assert (saved.model, saved.api_key, shelf.home.settings_file.stat().st_mode & 0o77) == ("small", "a-secret-key", 0)
+
+
+def test_the_model_command_saves_nothing_that_fails(shelf, cli, model):
+    ran = cli("model", model.script(refuses(401))["base_url"], "small")
+    assert (ran.code, "key was refused" in ran.err, shelf.home.settings().model) == (1, True, None)

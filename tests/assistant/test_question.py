@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from feedask.assistant.question.periods import find_periods
-from feedask.assistant.question.understanding import understand
+from feedask.assistant.question.wording import Wording
 
 NOW = datetime(2026, 3, 18, 1, 30, tzinfo=ZoneInfo("Asia/Shanghai"))  # A Wednesday there, and still Tuesday in UTC.
 NAMES = ["The Verge - All Posts", "usatoday.com", "The New York Times", "阮一峰的网络日志", "Go blog", "Fortune"]
@@ -13,7 +13,7 @@ SOURCES = [SimpleNamespace(id=n, name=name) for n, name in enumerate(NAMES)]
 
 
 def read(text):
-    return understand(text, SOURCES, NOW)
+    return Wording(text, SOURCES, NOW).question()
 
 
 @pytest.mark.parametrize(
@@ -83,29 +83,8 @@ def test_a_source_named_after_its_subject_leaves_the_subject_in_the_search():
     assert "go" in read("How does Go handle errors?").whole.terms
 
 
-@pytest.mark.parametrize(
-    ("intent", "texts"),
-    [
-        ("greeting", ["hi", "Hello there!", "你好", "thanks"]),
-        (
-            "news",
-            [
-                "What's new this week?",
-                "最近有什么新闻",
-                "latest from The Verge",
-                "What happened yesterday?",
-                "今天有什么新文章？",
-            ],
-        ),
-        ("lookup", ["What's new in Go 1.22?", "最近苹果有什么新闻", "Help with taxes", "The Who"]),
-    ],
-)
-def test_intent(intent, texts):
-    assert [read(text).intent for text in texts] == [intent] * len(texts)
-
-
 def test_parts():
-    assert [part.kind for part in read("When did the tram open, and how many stops has the line?").parts] == [
+    assert [part.expects for part in read("When did the tram open, and how many stops has the line?").parts] == [
         "date",
         "number",
     ]
@@ -116,3 +95,28 @@ def test_parts():
 
 def test_a_chinese_question_about_english_names_is_chinese():
     assert read("Visual Studio Code Remote SSH 是什么").language == "zh"
+
+
+def test_a_month_in_a_question_about_the_future_is_the_coming_one():
+    (period,) = find_periods("What opens in May?", NOW)
+    assert period.since.date().isoformat() == "2026-05-01"
+
+
+def test_weekends_in_general_are_no_time_range():
+    assert find_periods("deepseek周末便宜是从哪天开始", NOW) == []
+
+
+def test_initials_name_no_source_where_they_are_the_subject():
+    sources = [SimpleNamespace(id=1, name="Google Developers Blog")]
+    question = Wording("Any news about GDB?", sources, NOW).question()
+    assert (question.named_sources, "gdb" in question.whole.terms) == ((), True)
+
+
+@pytest.mark.parametrize("text", ["회의록은 어디에 있나요?", "東京の天気はどうですか"])
+def test_japanese_and_korean_are_not_answered_in_chinese(text):
+    assert read(text).language == "en"
+
+
+@pytest.mark.parametrize("word", ["网吧", "贴吧", "的确", "了解", "目的", "能源", "美的", "饿了么"])
+def test_a_chinese_word_keeps_what_looks_like_a_particle(word):
+    assert word[:2] in read(word).whole.terms

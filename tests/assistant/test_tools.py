@@ -1,4 +1,5 @@
 import random
+from unicodedata import normalize
 
 import pytest
 
@@ -17,6 +18,16 @@ TEXTS = [
     "Python 3.1 is old",
 ]
 TEXTS += ["今天京东发布财报", "他家的猫很胖", "我喜欢熊貓", "GPT-4o发布了", "ＲＵＳＴ　语言", "She was running"]
+TEXTS += [
+    "Now v3.13.0",
+    "Built on Node.js",
+    "Łódź and Tromsø",
+    normalize("NFD", "회의록은 금요일"),
+    "美的发布空调",
+    "他很美",
+    "贴吧关了",
+    "饿了么融资",
+]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +46,18 @@ TEXTS += ["今天京东发布财报", "他家的猫很胖", "我喜欢熊貓", "
         ("runs", [12]),
         ("ran", [12]),
         ("zebra", []),
+        ("3.13", [13]),
+        ("nodejs", [14]),
+        ("Lodz", [15]),
+        ("tromso", [15]),
+        ("회의록", [16]),
+        ("美的", [17]),
+        ("贴吧", [19]),
+        ("饿了么", [20]),
+        ('"plain C"', [2]),
+        ('"code plain"', []),
+        ('"a net for fish"', [4]),
+        ('"net for a fish"', []),
     ],
 )
 def test_search_finds(shelf, query, expected):
@@ -47,7 +70,6 @@ def test_search_finds(shelf, query, expected):
 def test_any_query_is_just_text(samples):
     rng = random.Random(0)
     pieces = [
-        '"',
         "'",
         "*",
         "NEAR(",
@@ -72,6 +94,7 @@ def test_any_query_is_just_text(samples):
     for _ in range(150):
         query = "".join(rng.choices(pieces, k=5)) + " Thistlewick " + "".join(rng.choices(pieces, k=5))
         assert any("Thistlewick" in result["text"] for result in samples.search(query, limit=10)), query
+        assert samples.tool("search", query.replace("*", '"').replace("^", '"'))["status"] != "error"
 
 
 def test_dates_are_hard_filters_that_count_what_they_leave_out(samples):
@@ -120,16 +143,46 @@ def test_read_pages_through_the_whole_text(shelf):
 def test_the_schema_comes_from_the_signature():
     assert REGISTRY.find("read").schema == {
         "type": "object",
-        "properties": {"article_id": {"type": "integer"}, "offset": {"type": "integer"}},
+        "properties": {
+            "article_id": {"type": "integer"},
+            "offset": {"type": "integer"},
+            "version": {"type": "integer"},
+        },
         "required": ["article_id"],
     }
 
 
 def test_a_models_arguments_are_coerced_and_its_limit_capped():
     valid = REGISTRY.find("search").validate({"query": 2024, "limit": "500", "since": "None"})
-    assert valid == {"query": "2024", "limit": MAX_LIMIT, "since": None, "until": None, "source": None}
+    assert (valid["query"], valid["limit"], valid["since"]) == ("2024", MAX_LIMIT, None)
+    assert REGISTRY.find("recent").schema["properties"]["limit"]["maximum"] == MAX_LIMIT
 
 
 def test_only_read_only_tools_can_be_offered():
     with pytest.raises(ValueError, match="read-only"):
         Registry(Tool(Tools.read, version=1, read_only=False))
+
+
+def test_a_mistyped_word_is_corrected_from_the_store_and_that_is_shown(samples):
+    found = samples.tool("search", "Thistlewik mayor")
+    assert ("Thistlewick" in found["results"][0]["text"], found["notes"]) == (True, ["“Thistlewick” for “Thistlewik”"])
+    assert samples.ask("Who discovered Comet Pelucid?").understood == "Who discovered Comet Pellucid?"
+    assert samples.tool("search", "cheap comedy tickets")["notes"] == []
+
+
+def test_author_total_paging_and_titles(shelf):
+    shelf.put(
+        a=[
+            item(f"Otters {n}", "Otters swim. " * 300, extra=f"<author>{'Ann Lee' if n % 2 else 'Bo Annan'}</author>")
+            for n in range(25)
+        ]
+    )
+    pages = [shelf.tool("recent", 10, author="ann", offset=offset) for offset in (0, 10)]
+    assert [(page["total"], len(page["results"]), page["next_offset"]) for page in pages] == [
+        (12, 10, 10),
+        (12, 2, None),
+    ]
+    titles = [r for offset in (0, 20) for r in shelf.search("otters", limit=20, offset=offset, titles_only=True)]
+    assert (len({r["article_id"] for r in titles}), {r["text"] for r in titles}) == (25, {""})
+    with pytest.raises(UsageError, match="nearest names: Ann Lee"):
+        shelf.tool("recent", author="Anne Leigh")

@@ -124,13 +124,14 @@ def test_verify(cli):
     assert cli("verify", "-", stdin="\n".join(map(json.dumps, lines))).lines[1] == {
         "supported": False,
         "reason": "the number 40 is not in the cited passage",
+        "checker": "none",
     }
 
 
 def test_a_conversation_survives_a_restart_and_can_be_deleted(samples, cli):
     cli("ask", "How long did the Limpet lock resist a grinder?")
     out = cli("ask", "--continue", "What does it cost?").out
-    assert ("Understood as: What does Limpet lock cost?" in out, "89 crowns" in out) == (True, True)
+    assert ("Understood as: following “How long did the Limpet" in out, "89 crowns" in out) == (True, True)
     assert [each["turns"] for each in cli("history", "--json").json["conversations"]] == [2]
     assert cli("history", "--delete", "1", "--json").json == {"conversations": []}
     assert b"Limpet" not in samples.home.history.read_bytes()
@@ -138,7 +139,7 @@ def test_a_conversation_survives_a_restart_and_can_be_deleted(samples, cli):
 
 def test_chat_follows_up_and_takes_feedback(samples, cli):
     ran = cli("chat", stdin="星槎 X2 的售价是多少？\n它什么时候发布？\n/too-long\n/new\n它什么时候发布？\n")
-    assert ("理解为: 星槎 X2什么时候发布？" in ran.out, "指的是什么" in ran.out) == (True, True)
+    assert ("理解为: 接着“星槎 X2 的售价" in ran.out, "指的是什么" in ran.out) == (True, True)
     assert cli("feedback", "--json").json["reasons"] == {"too-long": 1}
 
 
@@ -150,6 +151,9 @@ def test_a_correction_is_checked_remembered_as_a_note_and_forgotten(samples, cli
     assert (value in later["user_notes"][0], "8,999" in later["answer"]) == (True, False)
     assert cli("ask", QUESTION, "--json").json["user_notes"] == []
     assert cli("notes", "--forget", "1", "--json").json == {"notes": []}
+    assert [
+        each for each in (1, 3) if f"it is {value}" in cli("history", each).out or "→" in cli("history", each).out
+    ] == []
 
 
 def test_a_trace_has_the_messages_and_verdicts_and_never_the_key(samples, cli, use_model, monkeypatch):
@@ -180,31 +184,6 @@ def test_ctrl_c_gives_the_partial_answer(samples, use_model, model):
     process.send_signal(signal.SIGINT)
     answer = json.loads(process.communicate()[0])
     assert (answer["status"], answer["stop_reason"], "4 May" in answer["answer"]) == ("partial", "cancelled", True)
-
-
-def test_the_digest_leads_with_shared_stories_and_moves_on(samples, cli):
-    digest = ["digest", "--now", NOW.isoformat()]
-    first = cli(*digest, "--json").json["claims"]
-    assert ("bridge" in first[0]["text"], first[0]["citations"], "tram" in first[1]["text"]) == (True, [1, 2], True)
-    assert cli(*digest).out == ""
-    assert {c["source"] for c in cli(*digest, "--tag", "science", "--json").json["citations"]} == {"The Orrery"}
-    samples.put(busy=[item(f"Bulletin {n}") for n in range(200)], calm=[item("A rare post")])
-    texts = [claim["text"] for claim in cli(*digest, "--json").json["claims"]]
-    assert ("A rare post" in texts[:2], len(texts)) == (True, 16)
-
-
-def test_a_digest_by_a_model_is_verified_and_drops_no_story(samples, cli, use_model):
-    digest = ["digest", "--now", NOW.isoformat(), "--since", "7d", "--json"]
-    stories = len(cli(*digest).json["claims"])
-    use_model(says("- Comet Pellucid will pass closest to Earth on 21 April. [p1]\n- Aliens landed on 9 March. [p1]"))
-    answer = cli(*digest).json
-    assert (answer["claims"][0]["checked"], len(answer["claims"]), len(answer["unverified"])) == (
-        "supported",
-        stories,
-        1,
-    )
-    use_model(says("NOT_IN_FEEDS"))
-    assert len(cli(*digest).json["claims"]) == stories
 
 
 def on_a_terminal(*arguments):

@@ -117,3 +117,15 @@ def test_fetching_pages_is_silent(shelf, server):
     shelf.list({"url": f"{server.url}/feed"})
     ran = subprocess.run([sys.executable, "-m", "feedask", "ingest"], capture_output=True)
     assert (ran.stdout, ran.stderr, shelf.articles()[0].teaser) == (b"", b"", False)
+
+
+def test_a_page_that_has_become_a_paywall_displaces_nothing(run, shelf, server):
+    run("/a")
+    full = shelf.texts()
+    server.routes["/a"] = (
+        200,
+        HTML,
+        b"<html><body><article><p>" + b"Otters returned to the river, for subscribers only. " * 4,
+    )
+    run("/a", text="Otters have returned…")
+    assert (server.paths().count("/a"), shelf.texts()) == (2, full)

@@ -171,7 +171,7 @@ def test_html_keeps_headings_lists_tables_and_code():
         line.<br>Two</p><script>no()</script><ol><li>A<ul><li>inner</li></ul></li><li>B</li></ol>
         <table><tr><th>k</th><th>v</th></tr><tr><td>a</td><td>1</td></tr></table><pre>if x:\n    y &lt; 2</pre>"""
     expected = (
-        "## Head\n\nOne bold line.\nTwo\n\n1. A\n  - inner\n2. B\n\n| k | v |\n| a | 1 |\n\n```\nif x:\n    y < 2\n```"
+        "## Head\n\nOne bold line.\nTwo\n\n1. A\n   - inner\n2. B\n\n| k | v |\n| a | 1 |\n\n```\nif x:\n    y < 2\n```"
     )
     assert html_to_text(html) == expected
 

@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from feedask.app.subscriptions import STARTER
+from feedask.ingest.schedule import cron_line
 from feedask.ingest.sources.source_list import load_sources
 from tests.support import Shelf, item, rss
 
@@ -183,3 +185,18 @@ def test_an_address_from_outside_cannot_read_the_environment(shelf, server, cli,
     cli("add", server.url), cli("import", path)
     assert [source.status for source in shelf.ingest().sources] == ["ok", "ok"]
     assert "hunter2" not in str(server.paths())
+
+
+@pytest.mark.parametrize("minutes", [0, -60, 7])
+def test_an_interval_that_cron_cannot_keep_is_refused(cli, minutes):
+    assert "--every must be" in cli("schedule", "--every", minutes).err
+
+
+def test_windows_gets_a_scheduled_task_in_its_own_quoting():
+    line = cron_line(Path("C:/My Feeds"), 30, on_windows=True)
+    assert (line.startswith("schtasks /Create"), '\\"C:/My Feeds\\"' in line, "'" in line) == (True, True, False)
+
+
+def test_deeply_nested_settings_are_refused(shelf, cli):
+    shelf.home.settings_file.write_text("extra_body = " + "[" * 100_000)
+    assert cli("status").code == 2

@@ -116,8 +116,9 @@ def test_a_full_disk_is_named_and_the_next_run_completes_the_work(shelf):
     assert sorted(shelf.texts()) == expected
 
 
-def test_format_1_opens_whole(shelf):
-    shutil.copytree(Path(__file__).with_name("format-1"), shelf.path, dirs_exist_ok=True)
+@pytest.mark.parametrize("fixture", ["format-1", "format-2"])
+def test_every_released_format_opens_whole(shelf, fixture):
+    shutil.copytree(Path(__file__).with_name(fixture), shelf.path, dirs_exist_ok=True)
     assert [(a.title, list(a.sources.values()), a.published_at) for a in shelf.articles()] == [
         ("Otters return", ["River", "Coast"], 1773651600),
         ("水獺回来了", ["River"], None),
@@ -138,3 +139,26 @@ def test_format_1_opens_whole(shelf):
     with open_writer(shelf.home.database) as writer, writer.transaction():
         writer.delete_source(1), writer.delete_source(2)
     assert sql(shelf.home.database, "SELECT term FROM vocabulary") == [("later",)]
+
+
+def test_format_2_keeps_its_versions_and_watches(shelf, cli):
+    shutil.copytree(Path(__file__).with_name("format-2"), shelf.path, dirs_exist_ok=True)
+    assert (shelf.versions(), cli("watch", "--json").json["watches"][0]["question"]) == (["Nine otters."], "otters")
+
+
+def test_a_migration_that_is_killed_leaves_format_1_and_runs_again(shelf):
+    shutil.copytree(Path(__file__).with_name("format-1"), shelf.path, dirs_exist_ok=True)
+    dying = (
+        "import os, feedask.cli as c, feedask.store.schema as s; s.rebuild_keywords = lambda _: os._exit(9); c.main()"
+    )
+    assert subprocess.run([sys.executable, "-c", dying, "recent"]).returncode == 9
+    assert sql(shelf.home.database, "PRAGMA user_version") == [(1,)]
+    assert len(shelf.search("otters")) == 1
+    assert_sound(shelf)
+
+
+def test_entries_that_format_1_misread_are_mended_with_no_duplicate(shelf):
+    shelf.put(a=[item("Mill", "A long caption under a picture of the old mill at dusk.", "https://a.example/1", "g")])
+    sql(shelf.home.database, "UPDATE entries SET is_unmended = 1")
+    shelf.put(a=[item("Mill", "It shut.", "https://a.example/1", "g")])
+    assert (shelf.texts(), len(shelf.versions())) == (["It shut."], 1)

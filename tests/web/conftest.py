@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -15,6 +16,18 @@ QUIET = [
 ]
 
 
+class Address(str):
+    """As `serve` prints it, with the key."""
+
+    def __add__(self, path):
+        return self.partition("/?")[0] + path
+
+    def client(self):
+        client = httpx.Client(base_url=self + "", timeout=60)
+        client.get(self)
+        return client
+
+
 @pytest.fixture
 def serve():
     """Start `feedask serve` on the test's home, and give its address."""
@@ -24,13 +37,13 @@ def serve():
         environment = os.environ | {f"FEEDASK_{key.upper()}": value for key, value in settings.items()}
         processes.append(
             subprocess.Popen(
-                [sys.executable, "-m", "feedask", "serve", "--port", "0"],
+                [sys.executable, "-m", "feedask", "serve", "--port", "0", "--no-browser"],
                 stdout=subprocess.PIPE,
                 text=True,
                 env=environment,
             )
         )
-        return next(word for word in processes[-1].stdout.readline().split() if word.startswith("http"))
+        return Address(next(word for word in processes[-1].stdout.readline().split() if word.startswith("http")))
 
     yield start
     for process in processes:

@@ -6,16 +6,9 @@ from feedask.app.desk import Desk
 from feedask.app.samples import FOLDER
 from tests.assistant.scripts import QUESTION
 from tests.support import drip, says, wait_until
+from tests.web.steps import ask
 
 HOSTILE = '<script>window.hit=1</script><img src="/x" onerror="window.hit=1">\x1b[2J'
-
-
-def ask(page, question):
-    turns = page.locator(".turn").count()
-    page.get_by_label("Your question").fill(question)
-    page.keyboard.press("Enter")
-    expect(page.locator(".turn")).to_have_count(turns + 1, timeout=20_000)
-    return page.locator(".turn").last
 
 
 def test_from_an_empty_home_to_an_answer_its_source_a_follow_up_and_feedback(page, serve, server, shelf):
@@ -36,15 +29,15 @@ def test_from_an_empty_home_to_an_answer_its_source_a_follow_up_and_feedback(pag
         "href", "https://gadgets.example/bike-lock"
     )
 
-    page.get_by_text("Back to the answer").click()
+    page.go_back()
     turn = ask(page, "What does it cost?")
-    expect(turn.locator(".understood")).to_contain_text("What does Limpet lock cost?")
+    expect(turn.locator(".understood")).to_contain_text("Limpet")
     expect(turn.locator(".claims")).to_contain_text("89 crowns")
 
     turn.get_by_role("button", name="Incomplete").click()
     turn.get_by_label("The right answer").fill("89 crowns")
     page.keyboard.press("Enter")
-    expect(turn.get_by_text("Saved to golden.jsonl")).to_be_visible()
+    expect(turn.get_by_text("Saved. It is under History")).to_be_visible()
     assert Desk(shelf.home).feedback_report()["reasons"] == {"incomplete": 1}
 
     page.on("dialog", lambda dialog: dialog.accept())
@@ -52,8 +45,11 @@ def test_from_an_empty_home_to_an_answer_its_source_a_follow_up_and_feedback(pag
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("Nothing here yet.")).to_be_visible()
     page.get_by_role("navigation").get_by_text("Sources").click()
+    page.get_by_label("Change Gizmo Almanac").click()
     page.get_by_role("button", name="Remove Gizmo Almanac").click()
     expect(page.locator(".state")).to_have_text("removed")
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_label("Change Gizmo Almanac")).to_be_visible(timeout=20_000)
 
 
 def test_progress_is_live_and_stop_ends_the_spending(page, serve, samples, model):
@@ -94,6 +90,6 @@ def test_chinese_on_a_phone_in_the_dark(page, serve, samples):
     page.get_by_role("button", name="中文").click()
     expect(page.get_by_role("button", name="有用")).to_be_visible()
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(24, 26, 26)"
-    for path in ("/", "/c/1", "/browse", "/digest?since=2026-03-01", "/history", "/sources", "/article/1"):
+    for path in ("/", "/c/1", "/browse", "/digest?since=2026-03-01", "/history", "/sources", "/article/1", "/golden"):
         assert page.goto(address + path).ok
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path

@@ -12,7 +12,7 @@ from feedask.store.records import Passage
 from feedask.text.plain import shorten
 
 Readings = dict[str, Fault | None]  # By sentence.
-_VERDICT = re.compile(r"^\W*(\d+)\W+(yes|no)\b\W*(.*)", re.IGNORECASE | re.MULTILINE)
+_VERDICT = re.compile(r"^\W*(\d+)\W+(yes|no)\b[^\w\n]*(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 def reading_request(sentences: dict[str, list[Passage]]) -> list[ChatMessage]:

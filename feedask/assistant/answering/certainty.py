@@ -19,10 +19,9 @@ from feedask.text.terms import fold, language_of
 from feedask.text.words import FUNCTION_TERMS
 
 JUDGED = 3
-LONG_QUESTION_TERMS = 8
 ENOUGH_WEIGHT = 3.0  # Beyond this, more matching words only show that the question is long.
-DOUBT = 2.0  # Within this of the threshold, in log-odds, the entailment model is asked as well.
-PREMISE_BYTES = 600
+DOUBT = 1.3  # Within this of the threshold, in log-odds, the entailment model is asked as well.
+PREMISE_BYTES = 450
 _AS_STATEMENT = {
     r"为(?:什么|啥|何)": "因为某种原因",
     r"怎么样?|怎样|如何|咋": "以某种方式",
@@ -76,7 +75,7 @@ def model_for(mode: str, ranking: list[Quote]) -> str:
         return "semantic.abroad"
     if hit.wanted.language != "en":
         return f"{mode}.zh"
-    return f"{mode}.long" if len(hit.wanted.rarity) >= LONG_QUESTION_TERMS else f"{mode}.en"
+    return f"{mode}.long" if hit.wanted.is_long else f"{mode}.en"
 
 
 def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
@@ -113,7 +112,7 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "not_a_headline": -top.signals.get("headline", 0),
         "passage_relevance": max(hit.signals.get("relevance", 0) for hit in hits),
         "sentence_relevance": max(quote.signals.get("relevance", 0) for quote in quotes),
-        "titled_relevance": top.signals.get("titled_relevance", 0),
+        "own_relevance": top.signals.get("relevance", 0),
         "cosine": max(hit.signals.get("cosine", 0) for hit in hits),
         "span": top.signals.get("span", 0),
         "span_odds": max(quote.signals.get("span_odds", -1.2) for quote in quotes),

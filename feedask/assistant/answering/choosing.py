@@ -1,10 +1,8 @@
 """From ranked sentences to the few that make an answer, or its leads."""
 
-import re
 from dataclasses import replace
-from itertools import chain, zip_longest
 
-from feedask.assistant.answering.quotes import Quote
+from feedask.assistant.answering.quotes import Quote, widened
 from feedask.assistant.question.parsed import Expects
 from feedask.assistant.search.retrieval import take_turns
 from feedask.assistant.search.wanted import analyse
@@ -24,7 +22,9 @@ def choose(ranking: list[Quote], library: Library) -> list[Quote]:
     """The sentence that answers, and any other that is nearly as likely to, on the same story."""
     best = ranking[0]
     wants_an_explanation = best.hit.wanted.part.expects is Expects.EXPLANATION
-    floor = best.score - (WORTH_ADDING_TO_AN_EXPLANATION if wants_an_explanation else WORTH_ADDING)
+    margin = WORTH_ADDING_TO_AN_EXPLANATION if wants_an_explanation else WORTH_ADDING
+    # The sentence that best matches a long question often only repeats it.
+    floor = best.score - (WORTH_ADDING_FOR_A_PART if best.hit.wanted.is_long else margin)
     chosen = [_with_its_block(best, library, wants_an_explanation)]
     for quote in ranking[1:]:
         is_worth_it = quote.score >= floor and not quote.signals["asks"] and _is_same_story(quote, best)
@@ -48,23 +48,6 @@ def choose_leads(rankings: list[list[Quote]]) -> list[Quote]:
         if len(leads) < MAX_LEADS and not any(_repeats(quote, lead) for lead in leads):
             leads.append(widened(quote, LEAD_BYTES))
     return leads
-
-
-def widened(quote: Quote, size: int) -> Quote:
-    """With the sentence after it and then the one before, and so on, while they fit."""
-    text = quote.passage.text
-    if quote.start < 0 or quote.header:
-        return quote
-    start, end = quote.start, quote.start + len(quote.text)
-    sentences = analyse(text).sentences
-    later = [each for each in sentences if each.start >= end][:3]
-    earlier = [each for each in reversed(sentences) if each.end <= start][:2]
-    for sentence in filter(None, chain.from_iterable(zip_longest(later, earlier))):
-        wider = min(start, sentence.start), max(end, sentence.end)
-        added = text[wider[0] : start] + text[end : wider[1]]
-        if len(text[slice(*wider)].encode()) <= size and "```" not in added and not re.search(r"(?m)^#", added):
-            start, end = wider
-    return replace(quote, text=text[start:end], start=start)
 
 
 def _with_its_block(quote: Quote, library: Library, wants_steps: bool) -> Quote:

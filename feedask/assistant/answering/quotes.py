@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
 
 from feedask.assistant.answer import Kind
 from feedask.assistant.question.parsed import Expects, Question
@@ -13,12 +14,13 @@ from feedask.assistant.search.wanted import analyse
 from feedask.assistant.weights import Signals, chance, score
 from feedask.store.records import Passage
 from feedask.text.passages import table_header
+from feedask.text.plain import head
 from feedask.text.quotable import standing_alone, without_marker
 from feedask.text.terms import terms
 from feedask.text.words import FUNCTION_TERMS
 
-RERANKED, RERANKED_PER_PART = 18, 8
-PASSAGES_FOR_THE_READER = 3
+RERANKED, RERANKED_PER_PART, OF_THE_BEST_PASSAGE = 12, 6, 8
+STRETCHES_READ, STRETCH_BYTES = 2, 650
 WORTH_READING = -0.45  # Below this relevance, nothing found is on the subject, and the slower models are spared.
 ON_THE_VARIATION = 4.0
 _GIVES_A_REASON = re.compile(
@@ -41,6 +43,11 @@ class Quote:
     @property
     def passage(self) -> Passage:
         return self.hit.passage
+
+    def holds(self, other: "Quote") -> bool:
+        """A title goes with any stretch of its article's first passage."""
+        is_inside = other.start < 0 or self.start <= other.start < self.start + len(self.text)
+        return self.hit is other.hit and is_inside
 
     @property
     def readable(self) -> str:
@@ -68,28 +75,25 @@ def rank_in(retriever: Retriever, question: Question, hits: list[Hit], *, with_m
     _sort(quotes, "keyword.sentence")
     if not retriever.models or not with_models:
         return quotes
-    if question.kind is Kind.FACT and not question.is_compound:
-        _mark_answers(retriever, hits, quotes)
-    # Shared words say little of a question in the asker's own, so every sentence of the best passage is read.
-    likely = [quote for quote in quotes if quote.key_words] + [quote for quote in quotes if quote.hit.score == best][
-        :12
-    ]
+    # Shared words say little of a question in the asker's own, so most sentences of the best passage are read.
+    of_the_best = [quote for quote in quotes if quote.hit.score == best]
+    likely = [] if question.parts else of_the_best if hits[0].signals["foreign"] else of_the_best[:OF_THE_BEST_PASSAGE]
     pool = list({id(quote): quote for quote in likely + quotes}.values())[
         : RERANKED_PER_PART if question.parts else RERANKED
     ]
-    if question.is_compound:
-        pool = quotes[:RERANKED_PER_PART]
-    query = hits[0].wanted.part.query
-    alone = retriever.models.rank(query, [quote.readable for quote in pool])
-    for quote, relevance in zip(pool, alone, strict=True):
-        quote.signals |= {"relevance": relevance / 10, "relevance_of_part": relevance / 10 * bool(question.parts)}
-    if not question.parts:
-        titled = [
-            quote.readable if quote.start < 0 else f"{quote.passage.article.title} {quote.readable}" for quote in pool
-        ]
-        for quote, relevance in zip(pool, retriever.models.rank(query, titled), strict=True):
-            quote.signals["titled_relevance"] = relevance / 10
+    relevances = retriever.models.rank(hits[0].wanted.part.query, [quote.readable for quote in pool])
+    for quote, relevance in zip(pool, relevances, strict=True):
+        quote.signals["relevance"] = relevance / 10
     _sort(pool, "semantic.clause" if question.parts else "semantic.sentence")
+    is_readable = hits[0].wanted.language == "en" and not pool[0].hit.signals["foreign"]
+    if (
+        is_readable
+        and question.kind is Kind.FACT
+        and not question.parts
+        and hits[0].signals["relevance"] > WORTH_READING
+    ):
+        pool = _with_answers_marked(retriever, pool, quotes)
+        _sort(pool, "semantic.spanned")
     return pool
 
 
@@ -101,28 +105,55 @@ def _sort(quotes: list[Quote], model: str) -> None:
     quotes.sort(key=lambda quote: -quote.score)
 
 
-def _mark_answers(retriever: Retriever, hits: list[Hit], quotes: list[Quote]) -> None:
-    """Let the reader, which knows English only, say where each of the best passages answers."""
+def _with_answers_marked(retriever: Retriever, pool: list[Quote], everything: list[Quote]) -> list[Quote]:
+    """Let the reader, which knows English only, say where the text around the best sentences answers."""
     assert retriever.models
-    wanted = hits[0].wanted
-    readable = [
-        hit
-        for hit in hits[:PASSAGES_FOR_THE_READER]
-        if not hit.signals["foreign"] and hit.signals["relevance"] > WORTH_READING
-    ]
-    if wanted.language != "en" or not readable:
-        return
-    asked = wanted.part.query.rstrip("?. ")
-    titles = [f"{hit.passage.article.title}\n" for hit in readable]
-    texts = [title + hit.passage.text for title, hit in zip(titles, readable, strict=True)]
+    stretches: list[Quote] = []
+    for quote in pool:
+        if (
+            len(stretches) < STRETCHES_READ
+            and not quote.hit.signals["foreign"]
+            and not any(each.holds(quote) for each in stretches)
+        ):
+            stretches.append(widened(quote, STRETCH_BYTES) if quote.start >= 0 else _opening(quote))
+    asked = pool[0].hit.wanted.part.query.rstrip("?. ")
+    titles = [f"{each.passage.article.title}\n" for each in stretches]
+    texts = [title + each.readable for title, each in zip(titles, stretches, strict=True)]
     spans = retriever.models.read(f"{asked[:1].upper()}{asked[1:]}?", texts)
-    for hit, title, text, span in zip(readable, titles, texts, spans, strict=True):
-        place = span.start - len(title)
-        for quote in (quote for quote in quotes if quote.hit is hit):
-            quote.signals["passage_answers"] = math.tanh(span.odds / 8)
-            if place < 0 if quote.start < 0 else quote.start - 3 <= place < quote.start + len(quote.text):
+    for stretch, title, text, span in zip(stretches, titles, texts, spans, strict=True):
+        place = stretch.start + (0 if stretch.header else span.start - len(title))
+        for quote in (quote for quote in everything if quote.hit is stretch.hit):
+            is_here = (
+                quote.start < 0
+                if span.start < len(title)
+                else 0 <= quote.start <= place + 2 < quote.start + len(quote.text)
+            )
+            if is_here and span.odds / 10 > quote.signals.get("span_odds", -math.inf):
                 quote.key_words = text[span.start : span.end].strip()
                 quote.signals |= {"has_span": 1, "span": chance(span.odds / 3), "span_odds": span.odds / 10}
+                quote.signals.setdefault("relevance", min(each.signals["relevance"] for each in pool))
+    return [quote for quote in everything if "relevance" in quote.signals]
+
+
+def _opening(headline: Quote) -> Quote:
+    return replace(headline, text=head(headline.passage.text, STRETCH_BYTES), start=0)
+
+
+def widened(quote: Quote, size: int) -> Quote:
+    """With the sentence after it and then the one before, and so on, while they fit."""
+    text = quote.passage.text
+    if quote.start < 0 or quote.header:
+        return quote
+    start, end = quote.start, quote.start + len(quote.text)
+    sentences = analyse(text).sentences
+    later = [each for each in sentences if each.start >= end][:3]
+    earlier = [each for each in reversed(sentences) if each.end <= start][:2]
+    for sentence in filter(None, chain.from_iterable(zip_longest(later, earlier))):
+        wider = min(start, sentence.start), max(end, sentence.end)
+        added = text[wider[0] : start] + text[end : wider[1]]
+        if len(text[slice(*wider)].encode()) <= size and "```" not in added and not re.search(r"(?m)^#", added):
+            start, end = wider
+    return replace(quote, text=text[start:end], start=start)
 
 
 def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:

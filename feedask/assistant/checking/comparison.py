@@ -65,8 +65,8 @@ class Comparison:
         self.keys = {figure.key for figure in self.source_figures} | years
         self.figures = list(map(self._as_in_the_source, self.figures))
         self.about_keys = figure_keys(self.about) | years
-        # A figure that the source has is covered, however it and its unit are spelled there.
-        self.spelled = {t for f in self.figures if f.key in self.keys for t in terms(f"{f.written} {f.unit_written}")}
+        # The rules judge a figure by value, so its words count as covered however the source spells or rounds it.
+        self.spelled = {t for f in self.figures for t in terms(f"{f.written} {f.unit_written}")}
         self.context = set(terms(self.about)) | self.spelled
         self.known = self.context.union(*(line.terms for line in self.lines))
 

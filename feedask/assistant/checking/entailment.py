@@ -19,8 +19,8 @@ from feedask.text.words import content_terms
 if TYPE_CHECKING:
     from feedask.models.local import Models
 
-WIDE_BYTES, NARROW_BYTES = 950, 380
-LONG_CLAIM_TERMS, CLAUSE_TERMS, MOST_CLAUSES = 10, 4, 2
+WIDE_BYTES, NARROW_BYTES = 800, 330
+LONG_CLAIM_TERMS, CLAUSE_TERMS, MOST_CLAUSES = 10, 4, 1
 _CLAUSE_END = re.compile(
     r"[;；，]|, (?=and |but |while |which |with |[a-z]+ing )"
     r"| (?=but |because |while |and (?:it|he|she|they|the|is|was|has|will) )"

@@ -6,7 +6,7 @@ import string
 from feedask.store.library import Library
 from feedask.store.records import Filter
 from feedask.text.terms import terms
-from feedask.text.words import content_terms
+from feedask.text.words import content_terms, words_of
 
 SHORTEST, LONGEST = 5, 20
 MOST_CORRECTED = 3
@@ -17,10 +17,17 @@ def find_corrections(text: str, library: Library) -> dict[str, str]:
     """For each word that the store lacks: one a slip away, which it has together with another word of the question."""
     own = set(content_terms(text))
     known = [term for term in own if library.frequency(term)]
-    company = sorted(known, key=library.frequency)[:3]
+    company = sorted(known, key=library.frequency)[:2]
+    named = (
+        {word for source in library.sources.values() for word in words_of(source.name)}
+        if len(known) < len(own)
+        else set()
+    )
     unquoted = _WORD.findall(re.sub(r'"[^"]*"|“[^”]*”', " ", text))
     unknown = [
-        word for word in unquoted if SHORTEST <= len(word) <= LONGEST and own.difference(known) & set(terms(word))
+        word
+        for word in unquoted
+        if SHORTEST <= len(word) <= LONGEST and word.lower() not in named and own.difference(known) & set(terms(word))
     ]
     if len(unknown) > MOST_CORRECTED or (len(own) > 1 and len(unknown) > len(known)):
         return {}  # The subject is not in the store, and its words are not slips.
@@ -42,9 +49,11 @@ def _correction(word: str, company: list[str], library: Library) -> str | None:
             spellings.setdefault(term, []).append(spelling)
     counts = library.known_terms(spellings)
     for term in sorted(counts, key=lambda term: -counts[term])[:5]:
-        for passage in library.passages(library.match(company, Filter(), 5, required=[term])):
-            pattern = rf"\b(?:{'|'.join(spellings[term])})"
-            if written := re.search(pattern, f"{passage.text} {passage.article.labels}", re.IGNORECASE):
+        together = [[term, other] for other in company] or [[term]]
+        ids = [passage_id for pair in together for passage_id in library.match([], Filter(), 3, required=pair)]
+        pattern = rf"\b(?:{'|'.join(spellings[term])})\b"
+        for passage in library.passages(ids):
+            if written := re.search(pattern, f"{passage.text} {passage.article.labels}", re.IGNORECASE | re.ASCII):
                 return written[0]
     return None
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
+from feedask.assistant.answer import Kind
 from feedask.assistant.question.parsed import Part, Question
 from feedask.assistant.question.source_names import NAME_TOKEN
 from feedask.assistant.search.hits import DAY, Hit, context_bonus, describe_hit
@@ -17,8 +18,9 @@ from feedask.assistant.search.wanted import Wanted, analyse
 from feedask.assistant.weights import score
 from feedask.models.catalog import EMBEDDER, RERANKER
 from feedask.store.library import Library
-from feedask.store.records import Filter
+from feedask.store.records import Filter, Passage
 from feedask.text.passages import table_header
+from feedask.text.plain import head
 from feedask.text.terms import fold, is_cjk, terms
 
 if TYPE_CHECKING:
@@ -28,7 +30,9 @@ T = TypeVar("T")
 CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
-RERANKED, RERANKED_PER_PART = 20, 10
+RERANKED, RERANKED_PER_PART, RERANKED_FOR_A_TOPIC = 8, 6, 16
+PLAINLY_RELEVANT = 2.0  # Short of this score from the reranker, it reads some more.
+GLANCE_BYTES = 350
 PHRASE_CANDIDATES = 2000
 LIKELY_PASSAGES, MUCH_OF_THE_WORDS = 5, 0.5
 IRRELEVANT, FAR = -3.0, 0.55  # A reranker's score, and a cosine.
@@ -135,17 +139,21 @@ class Retriever:
             (hit for hit in hits if hit.passage.id in nearest), key=lambda hit: -nearest[hit.passage.id]
         )
         abroad = [hit for hit in by_meaning if hit.signals["foreign"]]
-        turns = zip_longest(hits, by_meaning, abroad[:4])
+        turns = zip_longest(hits, by_meaning, abroad[:2])
         ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
+        is_topic = purpose == "article" and question.kind not in (Kind.FIND, Kind.SUMMARY)
         if purpose == "article":  # One long article must not fill the pool.
-            ordered = _spread_over_articles(ordered)
-        count = RERANKED_PER_PART if question.parts else RERANKED
-        pool, rest = ordered[:count], ordered[count:]
-        texts = [
-            " ".join(filter(None, [hit.passage.article.title, table_header(hit.passage.heading), hit.passage.text]))
-            for hit in pool
-        ]
-        relevances = self.models.rank(hits[0].wanted.part.query, texts)
+            ordered = _spread_over_articles(ordered, 1 if is_topic else 2)
+        models, query = self.models, hits[0].wanted.part.query
+
+        def relevances_of(batch: list[Hit]) -> list[float]:
+            return models.rank(query, [_glance(hit) if is_topic else _whole(hit.passage) for hit in batch])
+
+        count = RERANKED_FOR_A_TOPIC if is_topic else RERANKED_PER_PART if question.parts else RERANKED
+        relevances = relevances_of(ordered[:count])
+        if count == RERANKED and max(relevances) < PLAINLY_RELEVANT:
+            relevances += relevances_of(ordered[count : count + RERANKED_PER_PART])
+        pool, rest = ordered[: len(relevances)], ordered[len(relevances) :]
         if (
             max(relevances) < IRRELEVANT
             and max(nearest.values(), default=0) < FAR
@@ -182,13 +190,24 @@ def _sort(hits: list[Hit], model: str) -> None:
     hits.sort(key=lambda hit: -hit.score)
 
 
-def _spread_over_articles(hits: list[Hit]) -> list[Hit]:
+def _whole(passage: Passage) -> str:
+    return " ".join(filter(None, [passage.article.title, table_header(passage.heading), passage.text]))
+
+
+def _glance(hit: Hit) -> str:
+    """The title, and the text from the first sentence that has a word of the subject."""
+    text = hit.passage.text
+    start = next((each.start for each in analyse(text).sentences if hit.found.intersection(each.terms)), 0)
+    return f"{hit.passage.article.title} {head(text[start:], GLANCE_BYTES)}"
+
+
+def _spread_over_articles(hits: list[Hit], most: int) -> list[Hit]:
     seen: Counter[int] = Counter()
     early: list[Hit] = []
     late: list[Hit] = []
     for hit in hits:
         seen[hit.passage.article.id] += 1
-        (early if seen[hit.passage.article.id] <= 2 else late).append(hit)
+        (early if seen[hit.passage.article.id] <= most else late).append(hit)
     return early + late
 
 

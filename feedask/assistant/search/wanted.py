@@ -27,6 +27,7 @@ _NUMBER = re.compile(
 )
 
 
+LONG_QUESTION_TERMS = 8
 BACKGROUND_WEIGHT = 0.6  # What the conversation is about counts for less than what is being asked.
 _PRICE_TERMS = frozenset(terms("price cost 价格 售价"))
 
@@ -83,6 +84,10 @@ class Wanted:
             (min(map(self.rarity.__getitem__, each)) / (2 if is_cjk(unit) else 1), each)
             for unit, each in holders.items()
         ]
+
+    @property
+    def is_long(self) -> bool:
+        return self.language == "en" and len(self.rarity) >= LONG_QUESTION_TERMS
 
     def found_in(self, text: str, its_terms: frozenset[str] | list[str]) -> set[str]:
         found = self.rarity.keys() & its_terms

@@ -1,0 +1,95 @@
+"""Requests for articles, with no chat model."""
+
+import pytest
+
+from tests.support import content, item, rss
+
+
+def post(title, text, day, author="Ada Quill", link=None):
+    extra = f"<author>{author}</author>"
+    return item(title, text, link or f"https://a.example/{day}", date=f"{day} Mar 2026 09:00:00 GMT", extra=extra)
+
+
+@pytest.fixture
+def bees(shelf):
+    hives = [post(f"Hive diary {n}", f"The bees in hive {n} made {n * 3} jars of honey.", n) for n in range(1, 25)]
+    others = [post("Bread", "Rye bread needs a sour starter.", 25, "Tom Reed"), post("Soup", "Leek soup is cheap.", 26)]
+    shelf.put(Garden=hives + others)
+    return shelf
+
+
+@pytest.mark.parametrize(
+    ("kind", "questions"),
+    [
+        ("greeting", ["hi", "Hello there!", "你好", "thanks"]),
+        ("news", ["What's new this week?", "最近有什么新闻", "latest from The Orrery", "What happened yesterday?"]),
+        ("fact", ["How many stops has the tram?", "Help with taxes", "星槎 X2 多少钱"]),
+        ("summary", ["tl;dr of the tram opening article", "总结一下雾桥图书馆那篇文章"]),
+        ("list", ["list the articles from The Orrery", "青梧科技发过哪些文章"]),
+        ("count", ["how many articles has The Orrery published", "青梧科技发了几篇"]),
+        ("topic", ["timeline of the tram", "anything on the ferry?"]),
+        ("compare", ["what do the Quillhaven Gazette and Harbour Dispatch say about the bridge?"]),
+    ],
+)
+def test_kinds_are_told_apart(samples, kind, questions):
+    assert [samples.ask(question).kind for question in questions] == [kind] * len(questions)
+
+
+def test_a_count_is_the_true_total_and_a_list_leads_to_the_rest(bees):
+    assert bees.ask("How many articles are about bees?").total == 24
+    first, rest = bees.ask("List all articles about bees"), bees.ask("List all articles about bees", "more")
+    assert (first.total, len(first.claims), "4" in first.notes[-1]) == (24, 20, True)
+    assert len({citation.article_id for citation in first.citations + rest.citations}) == 24
+
+
+def test_a_list_by_author(bees):
+    assert [citation.title for citation in bees.ask("what did Tom Reed write").citations] == ["Bread"]
+
+
+def test_an_unknown_author_gets_the_nearest_names(bees):
+    answer = bees.ask("list the posts by Tim Reid")
+    assert (answer.claims, "Tom Reed" in f"{answer.answer} {answer.next_step}") == ([], True)
+
+
+def test_a_half_remembered_article_is_found(samples):
+    answer = samples.ask("that article about a bike lock and an angle grinder")
+    assert answer.citations[0].url == "https://gadgets.example/bike-lock"
+
+
+def test_a_summary_names_the_article_and_covers_it_in_order(shelf):
+    stages = ["digging", "lining", "filling", "planting", "stocking", "cleaning"]
+    body = "".join(
+        f"<h2>{stage}</h2><p>The {stage} of the garden pond took {n + 2} days of steady work by the pond crew. "
+        f"Rain fell on day {n + 20}. Somebody brought {n + 3} biscuits.</p>"
+        for n, stage in enumerate(stages)
+    )
+    shelf.put(a=[item("Building a garden pond", link="https://a.example/pond", extra=content(body)), item("Otters")])
+    answer = shelf.ask("summarise the garden pond article")
+    places = [shelf.texts()[0].index(citation.quote) for citation in answer.citations[1:]]
+    assert (answer.claims[0].text, places) == ("Building a garden pond", sorted(places))
+    assert 3 <= len(places) <= 7
+    assert places[-1] > len(shelf.texts()[0]) * 0.6
+
+
+def test_a_timeline_is_dated_and_in_order_with_repeats_merged(samples):
+    answer = samples.ask("timeline of the Quillhaven tram")
+    dates = [claim.label[:10] for claim in answer.claims]
+    assert dates == sorted(dates) != []
+    assert sum("4 May" in claim.text for claim in answer.claims) == 1
+
+
+def test_a_comparison_takes_each_source_in_turn_and_names_one_with_nothing(samples):
+    both = samples.ask("what do the Quillhaven Gazette and Harbour Dispatch say about the Gullwing Bridge repair?")
+    assert list(dict.fromkeys(c.source for c in both.citations)) == ["Quillhaven Gazette", "Harbour Dispatch"]
+    one = samples.ask("what do the Quillhaven Gazette and The Orrery say about the Gullwing Bridge repair?")
+    assert one.notes == ["The Orrery has nothing on this."]
+
+
+def test_initials_that_match_a_feed_are_still_a_subject(shelf):
+    shelf.put(
+        **{
+            "Google Developers Blog": rss(item("Widgets", "Widgets ship today.")),
+            "b": [item("GDB 17", "GDB 17 is out.")],
+        }
+    )
+    assert {citation.title for citation in shelf.ask("Any news about GDB?").citations} == {"GDB 17"}
