@@ -29,7 +29,7 @@ RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
 # Where the thresholds are put: the share of everyday near misses answered, of answerable questions answered wrongly,
 # and of those that are told that the feeds do not say.
 NEAR_ANSWERED, WRONG = 0.2, 0.075
-DENIED = {"semantic": 0.03, "keyword": 0.1}
+DENIED = {"semantic": 0.03, "keyword": 0.05}
 COMPOUND_THRESHOLD = 0.0
 LONG_ANSWERED = 0.1  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.
 ANSWER_BYTES = 600

@@ -114,7 +114,8 @@ class Matcher:
             return (same_guid or is_same_entry) and _is_slight_change(entry, old, stored)
         if (same_guid or same_link) and same_title and same_date and (entry.title or is_same_entry):
             return True
-        if old.is_unmended and is_same_entry and (same_title or same_date):
+        has_all_but_its_text = same_title and same_date and (guid, link) == (old.guid, old.link)
+        if old.is_unmended and (has_all_but_its_text or (is_same_entry and (same_title or same_date))):
             return True  # The parser may have changed all of its text.
         if is_same_entry and same_title and len(entry.text) < TELLING_LENGTH * 3 and has_shrunk(entry.text, stored):
             return True  # A paywall's notice.

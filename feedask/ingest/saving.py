@@ -155,7 +155,7 @@ class Saver:
             self._keep_aside(entry, old.article_id)
             if not is_shared:
                 self._retitle(entry, old, stored)
-        elif is_shared:
+        elif is_shared and not old.is_unmended:  # Where only our parser has changed, the others will catch up.
             self._part_ways(entry, old, stored)
         else:
             self._replace(entry, old)

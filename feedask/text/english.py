@@ -30,9 +30,9 @@ REQUEST_WORDS = {
     "publish": "write wrote written publish published posted upload uploaded put titled title series".split(),
     "find": "find look looking remember read someone somebody guy one thing called named".split(),
     "list": "show give list everything stuff all".split(),
-    "count": "count number total stored saved".split(),
+    "count": "count number total times stored saved".split(),
     "summary": """summary summarise summarize sum recap gist tldr tl dr nutshell brief briefly short main key point
-        takeaway explain boil rundown quick digest""".split(),
+        takeaway explain boil rundown quick roughly digest""".split(),
     "topic": """news new update latest newest recent recently lately last timeline overview happen happened happening
         going catch fill miss anything""".split(),
     "compare": "compare comparison versus vs say said says think cover coverage mention".split(),

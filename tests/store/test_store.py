@@ -162,3 +162,14 @@ def test_entries_that_format_1_misread_are_mended_with_no_duplicate(shelf):
     sql(shelf.home.database, "UPDATE entries SET is_unmended = 1")
     shelf.put(a=[item("Mill", "It shut.", "https://a.example/1", "g")])
     assert (shelf.texts(), len(shelf.versions())) == (["It shut."], 1)
+
+
+def test_an_article_that_two_feeds_carry_is_mended_as_one(shelf):
+    def publish(text):
+        shelf.put(**{name: [item("Mill", text * 3, "https://a.example/1", "g")] for name in "ab"})
+
+    publish("The old mill by the weir closed in 19871. ")
+    sql(shelf.home.database, "UPDATE entries SET is_unmended = 1")
+    publish("The old mill by the weir closed in 1987. ")
+    assert [(article.id, article.source_names) for article in shelf.articles()] == [(1, ["a", "b"])]
+    assert "19871" not in shelf.texts()[0]

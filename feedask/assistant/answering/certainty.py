@@ -95,6 +95,9 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         # For a why or how, a passage on the very subject is worth reading. For a figure or name, it is a near miss.
         "explanation": part.expects is Expects.EXPLANATION,
         "sentence": top.signals["with_title"],
+        "title": max(hit.signals["title"] for hit in hits),
+        # In a small store many ordinary words are unknown, and their absence says little.
+        "of_known": wanted.coverage(fullest) / (wanted.coverage(wanted.rarity.keys() - wanted.unknown) or 1),
         "own_sentence": top.signals["coverage"],
         "present": min(wanted.weight(fullest), ENOUGH_WEIGHT),
         "phrasing": max(hit.signals["phrasing"] for hit in hits),

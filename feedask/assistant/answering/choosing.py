@@ -7,6 +7,7 @@ from feedask.assistant.question.parsed import Expects
 from feedask.assistant.search.retrieval import take_turns
 from feedask.assistant.search.wanted import analyse
 from feedask.store.library import Library
+from feedask.text.figures import figure_keys
 from feedask.text.plain import head
 from feedask.text.quotable import end_of_block, list_around
 from feedask.text.terms import overlap, squash
@@ -91,7 +92,12 @@ def _repeats(quote: Quote, earlier: Quote) -> bool:
         return True
     own, seen = set(quote.terms), set(earlier.terms)
     differs_in_number = any(t[0].isdigit() for t in own - seen) and any(t[0].isdigit() for t in seen - own)
-    gives_the_same = bool(quote.key_words) and squash(quote.key_words) in squash(earlier.text)
-    return gives_the_same or (
-        (overlap(own, seen) > NEAR_REPEAT or len(own - seen) <= len(own) / 8) and not differs_in_number
-    )
+    has_the_same_words = overlap(own, seen) > NEAR_REPEAT or len(own - seen) <= len(own) / 8
+    return _gives_the_same_answer(quote, earlier) or (has_the_same_words and not differs_in_number)
+
+
+def _gives_the_same_answer(quote: Quote, earlier: Quote) -> bool:
+    if quote.key_words:
+        return squash(quote.key_words) in squash(earlier.text)
+    given = figure_keys(quote.text) if quote.hit.wanted.part.asks_for_a_figure else set()
+    return bool(given) and given <= figure_keys(earlier.text)
