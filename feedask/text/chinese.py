@@ -10,7 +10,8 @@ FUNCTION_WORDS = PARTICLES | frozenset(
 )
 # Words that ask for articles and say nothing of their subject, by what they ask for.
 REQUEST_WORDS = {
-    "article": "文章 帖子 博客 博文 日志 网志 报道 视频 节目 长文 故事 内容 篇 一篇 期 一期 条 则 那条 哪篇 订阅 源".split(),
+    "article": """文章 帖子 博客 博文 日志 网志 报道 视频 节目 长文 故事 内容 篇 一篇 期 一期 条 则
+        那条 哪篇 订阅 源""".split(),
     "publish": "写 写过 写了 发 发过 发布 发表 更 标题 署名 系列".split(),
     "find": "记得 找 找找 找出 讲".split(),
     "list": "列 列出 列出来 列表 清单 所有 全部".split(),

@@ -28,7 +28,8 @@ def choose(ranking: list[Quote], library: Library) -> list[Quote]:
     floor = best.score - (WORTH_ADDING_FOR_A_PART if best.hit.wanted.is_long else margin)
     chosen = [_with_its_block(best, library, wants_an_explanation)]
     for quote in ranking[1:]:
-        is_worth_it = quote.score >= floor and not quote.signals["asks"] and _is_same_story(quote, best)
+        could_answer = not quote.signals["asks"] and quote.signals["figure"] >= best.signals["figure"]
+        is_worth_it = quote.score >= floor and could_answer and _is_same_story(quote, best)
         if is_worth_it and len(chosen) < MAX_QUOTES and not any(_repeats(quote, earlier) for earlier in chosen):
             chosen.append(_with_its_block(quote, library, False))
     is_one_passage = all(quote.passage.id == best.passage.id for quote in chosen)
@@ -46,7 +47,9 @@ def choose_leads(rankings: list[list[Quote]]) -> list[Quote]:
     close = [[q for q in ranking if q.score >= ranking[0].score - WORTH_A_LEAD] for ranking in rankings]
     leads: list[Quote] = []
     for quote in take_turns(close, lambda quote: quote.score, lambda *_: False, 4 * MAX_LEADS):
-        if len(leads) < MAX_LEADS and not any(_repeats(quote, lead) for lead in leads):
+        # A lead is shown with its article's title.
+        is_shown = quote.start < 0 and any(lead.passage.article.id == quote.passage.article.id for lead in leads)
+        if len(leads) < MAX_LEADS and not is_shown and not any(_repeats(quote, lead) for lead in leads):
             leads.append(widened(quote, LEAD_BYTES))
     return leads
 
