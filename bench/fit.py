@@ -28,8 +28,9 @@ from feedask.text.plain import head
 RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
 # Where the thresholds are put: the share of everyday near misses answered, of answerable questions answered wrongly,
 # and of those that are told that the feeds do not say.
-NEAR_ANSWERED, WRONG = 0.2, 0.075
-DENIED = {"semantic": 0.03, "keyword": 0.05}
+NEAR_ANSWERED = {"semantic": 0.2, "keyword": 0.33}
+WRONG = {"semantic": 0.075, "keyword": 0.095}
+DENIED = {"semantic": 0.03, "keyword": 0.1}
 COMPOUND_THRESHOLD = 0.0
 LONG_ANSWERED = 0.1  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.
 ANSWER_BYTES = 600
@@ -123,7 +124,7 @@ def fit_being_right(judged: list[Judged], suffix: str = "") -> None:
             each.odds = odds
 
 
-def place_thresholds(judged: list[Judged], answerable: int) -> dict[str, float]:
+def place_thresholds(mode: str, judged: list[Judged], answerable: int) -> dict[str, float]:
     near = [each.odds for each in judged if each.case.tag == "near-miss"]
     wrong = sorted(
         (
@@ -133,7 +134,7 @@ def place_thresholds(judged: list[Judged], answerable: int) -> dict[str, float]:
         ),
         reverse=True,
     )
-    usual = max(np.quantile(near, 1 - NEAR_ANSWERED), wrong[int(WRONG * answerable)])
+    usual = max(np.quantile(near, 1 - NEAR_ANSWERED[mode]), wrong[int(WRONG[mode] * answerable)])
     long = [each.odds for each in judged if each.model.endswith(".long") and not each.case.golden.answerable]
     for_long = np.quantile(long, 1 - LONG_ANSWERED)
     return {each.model: round(float(for_long if each.model.endswith(".long") else usual), 2) for each in judged}
@@ -182,7 +183,7 @@ def fit_certainty(mode: str, cases: list[Case]) -> None:
     answerable = sum(case.corpus == EVERYDAY and case.golden.answerable for case in cases)
     fit_closeness(mode, single, answerable)
     fit_being_right(single)
-    levels = place_thresholds(single, answerable)
+    levels = place_thresholds(mode, single, answerable)
     report(single, levels)
     thresholds = {f"{mode}.compound": COMPOUND_THRESHOLD} | levels
     if mode == "semantic":
@@ -195,7 +196,7 @@ def fit_certainty(mode: str, cases: list[Case]) -> None:
             ):
                 each.signals = each.signals | read
         fit_being_right(doubtful, ".read")
-        levels = place_thresholds(single, answerable)
+        levels = place_thresholds(mode, single, answerable)
         print("with the entailment model, for", len(doubtful), "of", len(single))
         report(single, levels)
         thresholds |= {f"{model}.read": level for model, level in levels.items()}
