@@ -27,9 +27,9 @@ FUNCTION_WORDS = """
 REQUEST_WORDS = {
     "article": """article post piece story essay entry item episode column thread video write-up writeup blog feed
         headline review talk paper""".split(),
-    "publish": "write wrote written publish published posted upload uploaded put titled title series".split(),
+    "publish": "write wrote written publish published posted upload uploaded put make made titled title series".split(),
     "find": "find look looking remember read someone somebody guy one thing called named".split(),
-    "list": "show give list everything stuff all".split(),
+    "list": "show give gimme list everything stuff all".split(),
     "count": "count number total times stored saved".split(),
     "summary": """summary summarise summarize sum recap gist tldr tl dr nutshell brief briefly short main key point
         takeaway explain boil rundown quick roughly digest""".split(),

@@ -8,6 +8,9 @@ from feedask.text.terms import CJK_RUN, fold, terms
 
 FUNCTION_TERMS = frozenset(terms(" ".join(english.FUNCTION_WORDS)))
 _REQUEST_TERMS = {term: sort for sort, words in english.REQUEST_WORDS.items() for term in terms(" ".join(words))}
+_ENGLISH_REQUEST_WORDS = {
+    word + ending for words in english.REQUEST_WORDS.values() for word in words for ending in ("", "s", "es")
+}
 _CHINESE_REQUEST_WORDS = {word: sort for sort, words in chinese.REQUEST_WORDS.items() for word in words}
 _WORD = re.compile(r"[^\W_]+(?:['.+#-]+[^\W_]+)*[+#]*")
 _CAPITALIZED = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]|[a-z]+[A-Z])[A-Za-z\d]*(?:\+\+|#)?")
@@ -43,9 +46,15 @@ def request_sort(word: str) -> str | None:
 
 def subject_of(request: str) -> str:
     """What a request for articles is about: "bees", of "list all the posts about bees"."""
+    # A name that only shares its stem with a request word, as Go does with "going".
+    own_names = {fold(name) for name in names(request)} - _ENGLISH_REQUEST_WORDS
 
     def kept(word: re.Match[str]) -> str:
-        is_topical = CJK_RUN.search(word[0]) or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS.keys()
+        is_topical = (
+            word[0] in own_names
+            or CJK_RUN.search(word[0])
+            or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS.keys()
+        )
         return word[0].removesuffix("'s") if is_topical else ""
 
     spaced = CJK_RUN.sub(r" \1 ", _without(fold(request), chinese.FUNCTION_WORDS | _CHINESE_REQUEST_WORDS.keys()))

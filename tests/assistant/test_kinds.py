@@ -93,3 +93,17 @@ def test_initials_that_match_a_feed_are_still_a_subject(shelf):
         }
     )
     assert {citation.title for citation in shelf.ask("Any news about GDB?").citations} == {"GDB 17"}
+
+
+def test_a_name_with_the_stem_of_a_request_word_is_a_subject(shelf):
+    shelf.put(a=[item("Go modules", "Go has modules."), item("Rust crates", "Rust has crates.")])
+    assert [each.title for each in shelf.ask("list the articles about Go").citations] == ["Go modules"]
+
+
+def test_a_list_is_not_widened_to_a_whole_source_by_one_stray_word(bees):
+    assert bees.ask("list the Garden diary scribbles").total == 24
+
+
+def test_a_sources_name_inside_a_title_is_no_filter(shelf):
+    shelf.put(**{"Scripting News": [item("Outlines")], "b": [item("Shell scripting, part 1"), item("Soup")]})
+    assert [each.title for each in shelf.ask("list the shell scripting posts").citations] == ["Shell scripting, part 1"]

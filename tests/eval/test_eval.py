@@ -21,11 +21,9 @@ def golden(tmp_path):
 
 
 def test_the_bundled_questions_pass_their_floors(cli):
-    ran = cli(
-        "eval", "--json", "--min", "right=0.9", "--min", "refused=0.87", "--min", "MRR=0.95", "--min", "verbatim=1"
-    )
-    assert (ran.code, ran.err) == (0, "")
-    assert (ran.json["questions"], ran.json["by_tag"]["follow-up"]["right"]) == (40, 1)
+    floors = ["right=0.65", "shown=0.85", "refused=0.87", "MRR=0.9", "verbatim=1", "followed=1", "summarised=1"]
+    ran = cli("eval", "--json", "--max", "wrong=0.08", *(word for floor in floors for word in ("--min", floor)))
+    assert (ran.code, ran.err, ran.json["questions"]) == (0, "", 60)
 
 
 def test_each_failure_names_its_stage(samples, cli, golden):

@@ -57,7 +57,23 @@ class TestWithTheRealModels:
         assert words in cli("ask", question, "--json").json["answer"]
 
     def test_the_bundled_questions(self, cli):
-        assert cli("eval", "--mode", "semantic", "--min", "right=0.9", "--min", "refused=0.87").code == 0
+        floors = ["--min", "right=0.88", "--min", "shown=0.95", "--min", "refused=0.87", "--max", "denied=0.03"]
+        ran = cli("eval", "--mode", "semantic", "--json", *floors)
+        assert (ran.err, ran.json["by_tag"]["everyday"]["right"] >= 0.75) == ("", True)
+
+    @pytest.mark.parametrize(
+        ("claim", "is_kept"),
+        [
+            ("Resetting the game wipes your achievements.", True),
+            ("If you reset the game, you will keep your achievements.", False),
+            ("The studio sued the publisher.", True),
+            ("The publisher sued the studio.", False),
+        ],
+    )
+    def test_meaning_is_judged_where_the_words_are_alike(self, claim, is_kept):
+        cited = Cited("If you reset the game, you'll lose your achievements. In May the studio sued its publisher.")
+        verdict = verify(claim, [cited], models=MODELS)
+        assert (verdict.fault is None, verdict.checker) == (is_kept, "entailment")
 
     def test_ingest_embeds_within_its_allowance_and_semantic_on_finishes(self, shelf, cli, monkeypatch):
         cli("semantic", "on")

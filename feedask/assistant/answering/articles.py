@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from feedask.assistant.answer import Kind
 from feedask.assistant.answering.candidates import Candidate, headline, rank_articles, telling_sentence
 from feedask.assistant.answering.facts import filter_notes
 from feedask.assistant.evidence import Evidence, Excerpt
@@ -18,11 +19,11 @@ from feedask.messages.times import day
 from feedask.store.library import Library
 from feedask.store.records import Article, Filter
 from feedask.text.terms import fold, squash
-from feedask.text.words import content_terms
+from feedask.text.words import content_terms, subject_of, words_of
 
 LISTED = 20
 RUNNER_UP = 1.0  # How close behind the best, in log-odds, a second article must be to be shown.
-NOTHING_LIKE_IT = -2.5
+NOTHING_LIKE_IT, WORTH_A_GUESS = -2.5, 1.0
 MANY = 60  # With more matches than this, the words alone decide what is listed.
 _BY_TITLE = re.compile(r"\b(?:titled?|titles|called|series)\b|标题|系列")
 _BY_SUBJECT = re.compile(r"\b(?:about|on|regarding|mention\w*)\b|关于|有关|相关|提到|讲")
@@ -45,6 +46,8 @@ def meant_articles(question: Question, tools: Tools, journal: Journal) -> tuple[
     )
     if odds <= NOTHING_LIKE_IT:
         return [], False
+    if question.kind is Kind.SUMMARY:  # It opens with the article's title, so a wrong guess is plain to see.
+        odds += WORTH_A_GUESS
     distinct = list({each.article.story_id: each for each in reversed(candidates)}.values())
     distinct.sort(key=candidates.index)
     margin = RUNNER_UP if odds > 0 else 3 * RUNNER_UP
@@ -82,10 +85,12 @@ def gather_list(question: Question, tools: Tools, journal: Journal) -> Evidence:
         )
     if question.subject:
         ids = _on_subject(question, tools.retriever, within)
-        if ids or not question.credits or _BY_SUBJECT.search(fold(question.text)) or question.repeats_the_last:
+        if not ids and question.credits and not question.repeats_the_last:
+            question = _loosened(question, library, tools.scope)
+            limits = within = question.limits.inside(tools.scope)
+            ids = _on_subject(question, tools.retriever, within) if question.subject else ids
+        if question.subject:
             within = within._replace(article_ids=tuple(ids))
-        else:  # "Slashdot scoops": a word for the source's articles that none of them uses.
-            question = replace(question, subject="")
     shown = question.context.shown if question.context and question.repeats_the_last else 0
     total, articles = library.count(within), library.recent(within, LISTED, shown)
     openings = library.openings(articles)
@@ -104,6 +109,26 @@ def gather_list(question: Question, tools: Tools, journal: Journal) -> Evidence:
         notes=notes,
         when_empty="no_more" if total else "no_articles_fit",
     )
+
+
+def _loosened(question: Question, library: Library, scope: Filter) -> Question:
+    """For a request that no article of the source that it seems to name fits."""
+
+    def about(subject: str) -> Question:
+        return replace(question, subject=subject, whole=replace(question.whole, text=subject, subject=subject))
+
+    def is_in_a_title(words: str, within: Filter) -> bool:
+        return bool(content_terms(words) and library.ids_with_all(content_terms(words), within, in_labels=True))
+
+    text = question.searched_text
+    for credit in question.credits:  # The name may be part of a title, as "Verge" is of "On the Verge".
+        before, after = words_of(text[: credit.start])[-1:], words_of(text[credit.end :])[:1]
+        for neighbour in filter(subject_of, before + after):
+            if is_in_a_title(name := f"{neighbour} {text[credit.start : credit.end]}", scope):
+                return replace(about(name), named_sources=(), bylines=(), credits=())
+    # "Slashdot scoops": a word for the source's articles that none of them uses.
+    used = " ".join(word for word in words_of(question.subject) if is_in_a_title(word, question.limits.inside(scope)))
+    return about(used) if used or not _BY_SUBJECT.search(fold(text)) else question
 
 
 def dated(question: Question, article: Article) -> str:

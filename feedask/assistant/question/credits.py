@@ -72,6 +72,7 @@ def credited_name(text: str) -> str:
 
 def nearest_names(name: str, library: Library, cutoff: float = 0.0) -> list[str]:
     pieces = [word[n : n + 3] for word in name.split() for n in range(max(len(word) - 2, 1))]
+    pieces += [word[:2] for word in name.split()]
     names = [*(source.name for source in library.sources.values()), *_by_author(library.bylines_with(pieces))]
     by_spelling = {fold(each): each for each in names}
     return [by_spelling[each] for each in get_close_matches(fold(name), by_spelling, 3, cutoff)]
