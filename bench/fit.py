@@ -30,7 +30,7 @@ RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
 # and of those that are told that the feeds do not say.
 NEAR_ANSWERED = {"semantic": 0.2, "keyword": 0.33}
 WRONG = {"semantic": 0.075, "keyword": 0.095}
-DENIED = {"semantic": 0.03, "keyword": 0.1}
+DENIED = {"semantic": 0.035, "keyword": 0.1}
 COMPOUND_THRESHOLD = 0.0
 LONG_ANSWERED = 0.1  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.
 ANSWER_BYTES = 600

@@ -117,6 +117,7 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "sentence_relevance": max(quote.signals.get("relevance", 0) for quote in quotes),
         "own_relevance": top.signals.get("relevance", 0),
         "cosine": max(hit.signals.get("cosine", 0) for hit in hits),
+        "abroad": top.hit.signals["foreign"] if "cosine" in top.hit.signals else 0,  # No word could be shared.
         "span": top.signals.get("span", 0),
         "span_odds": max(quote.signals.get("span_odds", -1.2) for quote in quotes),
     }

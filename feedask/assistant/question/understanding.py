@@ -15,7 +15,7 @@ from feedask.store.library import Library
 from feedask.text.terms import fold, squash
 from feedask.text.words import subject_of, words_of
 
-LONGEST_REQUEST = 30  # In words.
+LONGEST_REQUEST, LONGEST_SUBJECT = 30, 4  # In words.
 SAME_NAME = 0.85  # How like a stored name a mistyped one must be, to be taken for it.
 _GREETING = re.compile(
     r"(?:\W*+(?:hi|hello|hey|yo|there|thanks|thank you|help|good (?:morning|afternoon|evening)|how are you|who are you"
@@ -80,6 +80,8 @@ def as_request(question: Question, wording: Wording, library: Library) -> Questi
         if corrected != wording.text and find_credits(corrected, library):
             respelled = replace(question, respelled=question.respelled | {unknown: names[0]})
             return as_request(respelled, Wording(corrected, library.sources.values(), question.now), library)
+    if kind in (Kind.LIST, Kind.COUNT) and not unknown and len(words_of(subject)) > LONGEST_SUBJECT:
+        return replace(question, kind=Kind.FACT)  # "How many papers did the lab's new robot read in a day?"
     named = tuple(credit.source_ids for credit in credits if credit.source_ids)
     if kind is Kind.COMPARE and len(credits) < 2:
         return replace(question, kind=Kind.FACT)  # It compares things, and not sources.
