@@ -31,8 +31,8 @@ RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
 NEAR_ANSWERED = {"semantic": 0.2, "keyword": 0.33}
 WRONG = {"semantic": 0.075, "keyword": 0.095}
 DENIED = {"semantic": 0.035, "keyword": 0.1}
-COMPOUND_THRESHOLD = 0.0
-LONG_ANSWERED = 0.1  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.
+COMPOUND_THRESHOLD = 1.5  # Most compound questions that it is fitted on are answerable, which this makes up for.
+LONG_ANSWERED = 0.2  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.
 ANSWER_BYTES = 600
 Ranked = tuple[Case, list[Signals], list[bool]]
 
