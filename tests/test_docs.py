@@ -39,7 +39,10 @@ def test_links_lead_somewhere_and_commands_exist(path, cli):
         assert "Usage" in usage, line
 
 
-def test_the_readmes_answer_is_real(samples, cli):
-    question, shown = re.search(r'\$ feedask ask "(.*?)"\n(.*?)```', read("README.md"), re.S).groups()
-    printed = cli("ask", question).out
-    assert " ".join(shown.split()).rpartition("·")[0] == " ".join(printed.split()).rpartition("·")[0]
+@pytest.mark.parametrize("name", ["README.md", "README.zh.md"])
+def test_the_readmes_answers_are_real(samples, cli, name):
+    examples = re.findall(r'\$ feedask ask "(.*?)"\n(.*?)(?=\$ feedask)', read(name), re.S)
+    assert len(examples) == 2
+    for question, shown in examples:
+        printed = cli("ask", question).out
+        assert " ".join(shown.split()).rpartition("·")[0] == " ".join(printed.split()).rpartition("·")[0]

@@ -354,5 +354,6 @@ def test_a_header_carries_no_claim(ask):
     assert answer.answer == "| | |\n| --- | --- |\n| Tram stops | 14 [1] |"
 
 
-def test_a_bare_yes_is_an_inference(ask):
-    assert [each.text for each in ask(says(f"Yes. {TRUE} [p1]")).inferences] == ["Yes."]
+@pytest.mark.parametrize("yes", ["Yes.", "可以。"])
+def test_a_bare_yes_is_an_inference(ask, yes):
+    assert [each.text for each in ask(says(f"{yes} {TRUE} [p1]")).inferences] == [yes]

@@ -126,6 +126,7 @@ def test_refs_belong_to_their_sentences(draft, expected):
         ("250 people", "two hundred and fifty people", True),
         ("50,000 yuan", "50,000 yen", False),
         ("2%", "2 percentage points", False),
+        ("1600元", "1600", True),
         ("1.5 km", "1.50 km", True),
         ("more than 133,000", "133K", True),
         ("nearly half", "8,833 of 19,366", True),

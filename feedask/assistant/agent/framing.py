@@ -7,9 +7,9 @@ from feedask.text.figures import figure_keys, figures
 from feedask.text.terms import is_cjk, terms
 from feedask.text.words import content_terms, request_sort, subject_of, words_of
 
-_FRAMING_WORDS = """item name value source date published price cost figure amount basis note detail feature product
-    model
-    type result size here follow following step reason way thing point order several few across there
+_FRAMING_WORDS = """item name value source date published price cost figure amount basis note detail feature
+    product model type result size here follow following step reason way thing point order several few across there
+    your hold contain include
     项目 名称 数值 来源 日期 时间 价格 金额 依据 说明 备注 产品 型号 类型 结果 如下 以下 步骤 原因 包括 其中"""
 _FRAMING_TERMS = frozenset(terms(_FRAMING_WORDS))
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|will|not)\b|[已了不]", re.IGNORECASE)

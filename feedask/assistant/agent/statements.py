@@ -26,7 +26,7 @@ _REF = re.compile(
 )
 _BULLET = re.compile(r"(\s*)(?:[-*•]|(\d{1,2})[.)、])\s+")
 _RULE = re.compile(r"[\s|:=`*-]*")
-_YES_OR_NO = re.compile(r"(?:yes|no|是的?|不是?|没有|会|不会|对)[.。!！]", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"(?:yes|no|是的|没有|不|不?(?:是|有|会|对|能|行|可以|支持|需要))[.。!！]", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"(?m)^ *(```.*\n(?s:.*?)\n *```)")
 _SLOT = "\x00"
 

@@ -52,11 +52,11 @@ def missing_figure(pair: Comparison) -> Fault | None:
 
 
 def other_unit(pair: Comparison) -> Fault | None:
-    """Hours for minutes, or a currency that the source never names."""
+    """Hours for minutes, or a currency other than those that the source names."""
     for figure in (each for each in pair.figures if each.unit in UNITS and not each.is_label):
         units = {other.unit for other in pair.source_figures if other.key == figure.key}
-        spellings = "|".join(pattern for unit, pattern in CURRENCIES.items() if is_same_unit(unit, figure.unit))
-        is_foreign = figure.unit in CURRENCIES and not re.search(spellings, fold(pair.source))
+        named = [unit for unit, pattern in CURRENCIES.items() if re.search(pattern, fold(pair.source))]
+        is_foreign = figure.unit in CURRENCIES and named and not any(is_same_unit(unit, figure.unit) for unit in named)
         is_absent = units and not any(is_same_unit(figure.unit, unit) for unit in units)
         if is_absent and (units <= UNITS.keys() or is_foreign):
             return Fault("unit", figure.written)
