@@ -28,8 +28,8 @@ from feedask.text.plain import head
 RANKING_PENALTY, CERTAINTY_PENALTY = 0.001, 0.001
 # Where the thresholds are put: the share of everyday near misses answered, of answerable questions answered wrongly,
 # and of those that are told that the feeds do not say.
-NEAR_ANSWERED = {"semantic": 0.2, "keyword": 0.33}
-WRONG = {"semantic": 0.075, "keyword": 0.095}
+NEAR_ANSWERED = {"semantic": 0.2, "keyword": 0.28}
+WRONG = {"semantic": 0.075, "keyword": 0.08}
 DENIED = {"semantic": 0.035, "keyword": 0.1}
 COMPOUND_THRESHOLD = 1.5  # Most compound questions that it is fitted on are answerable, which this makes up for.
 LONG_ANSWERED = 0.2  # Of unanswerable long questions. Few everyday ones are long, so their caps say nothing there.

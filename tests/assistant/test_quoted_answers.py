@@ -181,3 +181,51 @@ def test_the_clauses_of_one_question_are_each_given_evidence(samples):
 def test_news_that_looks_like_page_clutter_is_quoted(samples, sentence):
     samples.put(a=[item("Business", sentence)])
     assert sentence in samples.ask(" ".join(sentence.split()[:3])).answer
+
+
+def test_a_compound_question_about_what_is_not_stored_is_not_answered(samples):
+    answer = samples.ask(
+        "Does the Quillhaven Gazette report that the Drumlow chess club bought a zeppelin, "
+        "while The Orrery says the Vexmoor volcano erupted near the Hollin ice core?"
+    )
+    assert answer.claims == []
+
+
+def test_a_compound_question_is_judged_as_one(samples):
+    question = (
+        "Considering the coverage of local matters in several recent reports, will the Quillhaven tram open to "
+        "passengers soon, while the Hollin ice core holds pollen from 90,000 years?"
+    )
+    answer = samples.ask(question)
+    assert (answer.status, answer.unfinished, "4 May" in answer.answer) == ("answered", [], True)
+
+
+@pytest.fixture
+def any_score_will_do(monkeypatch):
+    for margin in ("WORTH_ADDING", "WORTH_ADDING_TO_AN_EXPLANATION"):
+        monkeypatch.setattr(f"feedask.assistant.answering.choosing.{margin}", 99)
+
+
+def test_a_price_is_not_padded_with_other_figures(samples, any_score_will_do):
+    assert [claim.text for claim in samples.ask("星槎 X2 的售价是多少？").claims] == [
+        "星槎 X2 手机于3月18日发布，售价4999元。"
+    ]
+
+
+def test_no_sentence_is_added_from_a_story_that_lacks_a_word_of_the_question(samples, any_score_will_do):
+    samples.put(
+        a=[item("", "The Lyre weir otters fish at dawn because the eels rise then.")],
+        b=[item("", "The Lyre weir herons fish at dawn because the light suits their long necks.")],
+    )
+    assert len(samples.ask("Why do the Lyre weir otters fish at dawn?").claims) == 1
+
+
+def test_another_source_with_the_same_answer_raises_confidence(shelf, monkeypatch):
+    odds = []
+    monkeypatch.setattr("feedask.assistant.checking.confidence.chance", lambda each: odds.append(each) or 0)
+    first = [item("", "The Lyre otter census counted 91 otters this spring.")]
+    shelf.put(a=first, b=[item("", "Volunteers say that their census of Lyre otters counted 91 animals in all.")])
+    answer = shelf.ask("How many otters did the Lyre census count?")
+    monkeypatch.setattr("feedask.assistant.checking.confidence.agreeing_sources", lambda *_: 0)
+    shelf.ask("How many otters did the Lyre census count?")
+    assert ("91" in answer.answer, odds[0] > odds[-1]) == (True, True)

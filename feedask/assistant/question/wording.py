@@ -41,7 +41,7 @@ _NEXT_CLAUSE = re.compile(
 )
 _EXPECTS = {
     Expects.EXPLANATION: r"\bwhy\b|\bhow (?:do|does|did|can|to|should|come)\b|为[什啥何]|怎[么样]|如何|咋",
-    Expects.PRICE: r"\b(?:price|cost)s?\b|多少钱|价格?\W*$",
+    Expects.PRICE: r"\b(?:price|cost)s?\b|多少钱|价格?(?:[是为]?多少)?\W*$",
     Expects.DATE: r"^when\b|\bwhen(?:'s| (?:did|is|was|will|does|do|are))\b"
     r"|(?:what|which) (?:year|date|day|month)|时候|何时|哪一?[年天]|几月|日期",
     Expects.NUMBER: r"\bhow (?!about)\w+|what (?:percent|proportion|share|number|age)|多少|几|多[久大长高远重快]",

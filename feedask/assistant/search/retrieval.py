@@ -31,7 +31,7 @@ CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
 RERANKED, RERANKED_PER_PART, RERANKED_FOR_A_TOPIC = 8, 6, 16
-PLAINLY_RELEVANT = 2.0  # Short of this score from the reranker, it reads some more.
+ENOUGH_RELEVANCE = (2.0, -2.0)  # Short of each of these scores from the reranker, it reads some more.
 GLANCE_BYTES = 350
 PHRASE_CANDIDATES = 2000
 LIKELY_PASSAGES, MUCH_OF_THE_WORDS = 5, 0.5
@@ -139,7 +139,7 @@ class Retriever:
             (hit for hit in hits if hit.passage.id in nearest), key=lambda hit: -nearest[hit.passage.id]
         )
         abroad = [hit for hit in by_meaning if hit.signals["foreign"]]
-        turns = zip_longest(hits, by_meaning, abroad[:2])
+        turns = zip_longest(hits, by_meaning, abroad)
         ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
         is_topic = purpose == "article" and question.kind not in (Kind.FIND, Kind.SUMMARY)
         if purpose == "article":  # One long article must not fill the pool.
@@ -151,8 +151,9 @@ class Retriever:
 
         count = RERANKED_FOR_A_TOPIC if is_topic else RERANKED_PER_PART if question.parts else RERANKED
         relevances = relevances_of(ordered[:count])
-        if count == RERANKED and max(relevances) < PLAINLY_RELEVANT:
-            relevances += relevances_of(ordered[count : count + RERANKED_PER_PART])
+        for enough in ENOUGH_RELEVANCE if count == RERANKED else ():
+            if max(relevances) < enough:
+                relevances += relevances_of(ordered[len(relevances) :][:RERANKED_PER_PART])
         pool, rest = ordered[: len(relevances)], ordered[len(relevances) :]
         if (
             max(relevances) < IRRELEVANT
@@ -164,6 +165,8 @@ class Retriever:
         for hit, relevance in zip(pool, relevances, strict=True):
             hit.signals |= {
                 "relevance": relevance / 10,
+                "irrelevance": min(relevance + 2, 0) / 10,  # Shared words do not rescue such a passage.
+                "abroad": hit.signals["foreign"],
                 "relevance_of_part": relevance / 10 * bool(question.parts),
                 # Makes up for the shared words that a passage in another language cannot have, if it is relevant.
                 "relevance_abroad": hit.signals["foreign"] * max(relevance + 2, 0) / 10,
