@@ -22,7 +22,7 @@ import numpy as np
 from bench.harness import FEEDASK, list_sources, mixed_questions, serve, serve_folder, timed
 from feedask.assistant.search.tools import open_tools
 from feedask.models.catalog import EMBEDDER
-from feedask.models.vector_index import windows_of
+from feedask.models.vector_index import save_signs, windows_of
 from feedask.settings import Home
 from feedask.store import vectors
 from feedask.store.library import Library
@@ -133,6 +133,7 @@ def time_semantic(home: Home, questions: list[str]) -> None:
                     EMBEDDER.name,
                     ((p.id, rng.integers(-35, 35, 384 * len(windows_of(p)), np.int8).tobytes()) for p in passages),
                 )
+        save_signs(writer)
     home.save_settings(semantic=True)
     colds = [timed([FEEDASK, "--home", home.path, "ask", QUESTION]).seconds for _ in range(3)]
     report("cold semantic ask", f"{median(colds):.2f} s")
