@@ -27,7 +27,7 @@ from feedask.models.local import Models
 PENALTY = 0.002
 MOST_OF_A_SET = 500
 # Rules reject some true claims before the weights see them. Each threshold keeps this share of all true ones.
-KEPT = {"entailed.en": 0.85, "entailed.zh": 0.89, "entailed.translation": 0.85}
+KEPT = {"entailed.en": 0.85, "entailed.zh": 0.89, "entailed.translation": 0.94}
 
 
 class Example(NamedTuple):

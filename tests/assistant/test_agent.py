@@ -30,12 +30,8 @@ def test_the_model_gets_the_date_the_sources_the_budget_and_the_first_search(ask
     assert '{"ref": "p1"' in user
     assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == ["search", "recent", "read"]
     assert (answer.status, answer.answer, answer.claims[0].checked) == ("answered", f"{TRUE} [1]", "supported")
-    assert (answer.usage.rounds, answer.usage.tool_calls, answer.usage.tokens, answer.usage.cost_usd) == (
-        1,
-        1,
-        950,
-        None,
-    )
+    usage = answer.usage  # One of the two rounds is the second reading.
+    assert (usage.rounds, usage.tool_calls, usage.tokens, usage.cost_usd) == (2, 1, 1900, None)
 
 
 def test_the_model_is_called_even_when_the_first_search_is_empty(ask):

@@ -61,10 +61,6 @@ def test_a_chat_model_gets_the_users_own_words_and_the_conversation(samples, mod
     assert (QUESTION in sent, "Question: How much does it cost?" in sent) == (True, True)
 
 
-def chat(cli, *lines):
-    return cli("chat", "--json", stdin="\n".join(lines)).lines
-
-
 @pytest.mark.parametrize(
     ("lines", "count"),
     [
@@ -75,7 +71,7 @@ def chat(cli, *lines):
     ],
 )
 def test_what_is_saved_as_a_correction(samples, cli, lines, count):
-    chat(cli, "What is the price of the Limpet lock?", *lines)
+    assert cli("chat", stdin="\n".join(["What is the price of the Limpet lock?", *lines])).code == 0
     assert len(Desk(samples.home).history.corrections()) == count
 
 

@@ -130,6 +130,7 @@ def test_refs_belong_to_their_sentences(draft, expected):
         ("1.5 km", "1.50 km", True),
         ("more than 133,000", "133K", True),
         ("nearly half", "8,833 of 19,366", True),
+        ("nearly half", "833 of 19,366", False),
         ("about 9,000", "8,833", True),
         ("more than 9,000", "8,833", False),
         ("about 12,000", "8,833", False),

@@ -9,8 +9,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from feedask.assistant.answer import Status
-from feedask.assistant.answering.choosing import widened
-from feedask.assistant.answering.quotes import Quote
+from feedask.assistant.answering.quotes import Quote, widened
 from feedask.assistant.question.parsed import Expects
 from feedask.assistant.search.retrieval import Rankings, Retriever
 from feedask.assistant.weights import Signals, score, threshold

@@ -17,6 +17,7 @@ QUOTE_SENTENCES = 3
 SENTENCE_COST, TITLE_COST = 0.9, 0.5  # In shared terms: a further sentence must bring at least one.
 SAYS_IT_TOO = 0.6
 # Citation marks and list numbers.
+_ABOUT_HALF = re.compile(r"\b(nearly|almost|about|roughly|over|than) half\b(?! an? )", re.IGNORECASE)
 _MARKS = re.compile(r"\s*\[p?\d+(?:, *p?\d+)*\]|^\s*\d{1,2}[.、] |(?:^|(?<=[:;：；]))\s*\(?\d[)）]")
 _ATTRIBUTES = re.compile(
     r"\b(?:report|publish|wr[io]te|written|sa(?:id|ys)|article|post|piece|review|column|essay|issue|as of|dated)"
@@ -46,6 +47,8 @@ class Comparison:
     def __init__(self, claim: str, cited: Sequence[Cited]) -> None:
         self.claim, self.cited = _MARKS.sub("", claim).replace("`", "").strip(), cited
         self.words = LINK.sub(" ", self.claim)
+        if not any("half" in each.text.lower() for each in cited):  # Then it has been worked out, as a percentage is.
+            self.words = _ABOUT_HALF.sub(r"\1 50%", self.words)
         self.terms = content_terms(without_filler(self.words))
         self.is_chinese = sum(map(is_cjk, self.terms)) > len(self.terms) / 4
         self.lines: list[Stretch] = []

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from feedask.models.local import Models
 
 WIDE_BYTES, NARROW_BYTES = 800, 330
+FIRMLY_DENIED = -1.0  # As a signal: a chance of under 1% that it follows.
 LONG_CLAIM_TERMS, CLAUSE_TERMS, MOST_CLAUSES = 10, 4, 1
 _CLAUSE_END = re.compile(
     r"[;；，]|, (?=and |but |while |which |with |[a-z]+ing )"
@@ -29,7 +30,10 @@ _CLAUSE_END = re.compile(
 
 def entailment_fault(pair: Comparison, models: "Models") -> Fault | None:
     signals, model = entailment_signals(pair, models), model_for_claim(pair)
-    if score(model, signals) > threshold(model):
+    # Where a short claim has only the source's words, their order alone can be false, and word counts cannot tell.
+    is_reordered = len(pair.terms) < LONG_CLAIM_TERMS and pair.known.issuperset(pair.terms)
+    is_denied = is_reordered and max(signals["wide"], signals["narrow"]) < FIRMLY_DENIED
+    if score(model, signals) > threshold(model) and not is_denied:
         return None
     return Fault("negation") if signals["not_contradicted"] < 0 else rules.missing_name(pair) or Fault("uncovered")
 

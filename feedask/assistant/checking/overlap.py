@@ -29,7 +29,7 @@ _FILLER = re.compile(
     r"\b(?:according to|reports?|reported|says|said|states|notes|writes|additionally|furthermore|moreover"
     r"|therefore|overall|finally|similarly|meanwhile|instead|for (?:example|instance)|in addition|as well"
     r"|includ(?:es?|ing)|various|several|often|usually|typically|generally|specific(?:ally)?|important|known"
-    r"|(?:give|make|take|provide|offer|bring|hold|get|put|use|come)s?|gave|made|took|got|came|total|currently)\b"
+    r"|(?:give|make|take|provide|offer|bring|hold|get|put|use|come)s?|gave|made|took|got|came|total|currently|nearly|almost|roughly)\b"
     r"|根据|报道|表示|指出|此外|另外|同时|因此|所以|因为|由于|然而|但是|虽然|尽管|即使|如果|例如|比如|首先|其次|然后"
     r"|最后|并且|而且|从而|以及|或者|为了|通过|进行|可以|可能|能够|需要|应该|已经|曾经|包括|具有|存在|使得|导致|方面"
     r"|方式|情况|过程|相对|非常|主要|一般|通常|一[些个种定名款]|[这那该][个些种样款]?|[他她它你我]们?|其中?"

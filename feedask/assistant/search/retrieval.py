@@ -35,7 +35,7 @@ ENOUGH_RELEVANCE = (2.0, -2.0)  # Short of each of these scores from the reranke
 GLANCE_BYTES = 350
 PHRASE_CANDIDATES = 2000
 LIKELY_PASSAGES, MUCH_OF_THE_WORDS = 5, 0.5
-IRRELEVANT, FAR = -3.0, 0.55  # A reranker's score, and a cosine.
+IRRELEVANT, FAR = -4.0, 0.55  # A reranker's score, and a cosine.
 
 
 @dataclass
