@@ -1,7 +1,6 @@
 """Choose a home's chat model: list a server's, try one, and save what works."""
 
 import os
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from feedask.assistant.agent.provider.client import OPENAI_URL, ModelClient
@@ -62,7 +61,7 @@ def list_models(provider: Provider, key: str | None) -> list[str]:
 
 def choose_model(home: Home, provider: Provider, model: str, key: str | None) -> bool:
     """Try it, and save it only if it replies. Returns whether it called the tool."""
-    client = ModelClient(model, provider.base_url, key, replace(Settings(), extra_body=provider.extra_body or {}))
+    client = ModelClient(model, provider.base_url, key, Settings(extra_body=provider.extra_body or {}))
     has_called = probe(client)
     extra_body = (provider.extra_body or {}) | (
         {"reasoning_effort": "none"} if client.needs_no_effort and not client.calls_as_text else {}

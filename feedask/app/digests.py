@@ -105,6 +105,7 @@ def _watched(history: History, articles: list[Article], tools: Tools) -> list[di
     for each in history.watches():
         answer = answer_watched(each.question, articles, tools, history.told(each.id))
         if answer.claims:
-            shown = {name: answer.as_json()[name] for name in ("answer", "claims", "citations")}
+            whole = answer.as_json()
+            shown = {name: whole[name] for name in ("answer", "claims", "citations")}
             found.append({"id": each.id, "question": each.question, **shown})
     return found

@@ -91,7 +91,7 @@ def gather_list(question: Question, tools: Tools, journal: Journal) -> Evidence:
             ids = _on_subject(question, tools.retriever, within) if question.subject else ids
         if question.subject:
             within = within._replace(article_ids=tuple(ids))
-    shown = question.context.shown if question.context and question.repeats_the_last else 0
+    shown = question.already_shown
     total, articles = library.count(within), library.recent(within, LISTED, shown)
     openings = library.openings(articles)
     excerpts = [
@@ -145,9 +145,9 @@ def _tagged(question: Question, library: Library) -> frozenset[int]:
 
 def _on_subject(question: Question, retriever: Retriever, within: Filter) -> set[int]:
     library, text, wanted = retriever.library, fold(question.text), question.whole.terms
-    labelled = library.ids_with_all(wanted, within, in_labels=True)
     if question.phrases:
         return articles_with_words(question, retriever, within)
+    labelled = library.ids_with_all(wanted, within, in_labels=True)
     if _BY_TITLE.search(text) and labelled:
         return labelled
     if len(labelled) > 1 and not _BY_SUBJECT.search(text):

@@ -85,18 +85,19 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
     hits = everything[:JUDGED]
     fullest = max(hits, key=lambda hit: hit.signals["coverage"]).found
     rivals = [hit for hit in everything if hit.passage.article.story_id != top.passage.article.story_id]
+    covered, known = wanted.coverage(fullest), wanted.coverage(wanted.rarity.keys() - wanted.unknown)
     agreement = _agreement(ranking)
     rival_score = rivals[0].score if rivals else top.hit.score - 8
     return {
         "bias": 1,
-        "coverage": wanted.coverage(fullest),
-        "complete": wanted.coverage(fullest) > 0.99,
+        "coverage": covered,
+        "complete": covered > 0.99,
         # For a why or how, a passage on the very subject is worth reading. For a figure or name, it is a near miss.
         "explanation": part.expects is Expects.EXPLANATION,
         "sentence": top.signals["with_title"],
         "title": max(hit.signals["title"] for hit in hits),
         # In a small store many ordinary words are unknown, and their absence says little.
-        "of_known": wanted.coverage(fullest) / (wanted.coverage(wanted.rarity.keys() - wanted.unknown) or 1),
+        "of_known": covered / (known or 1),
         "own_sentence": top.signals["coverage"],
         "present": min(wanted.weight(fullest), ENOUGH_WEIGHT),
         "phrasing": max(hit.signals["phrasing"] for hit in hits),
@@ -107,7 +108,7 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "sentence_share": -math.log(sum(math.exp(quote.score - top.score) for quote in ranking)),
         "rarest_missing": -wanted.rarest_missing(fullest),
         "rarest_not_in_sentence": -wanted.rarest_missing(top.found),
-        "unknown": wanted.coverage(wanted.rarity.keys() - wanted.unknown) - 1,
+        "unknown": known - 1,
         "names_missing": -len(wanted.name_terms - fullest) / (len(wanted.name_terms) or 1),
         "numbers_missing": top.hit.signals["numbers"],
         "figure_missing": -(part.asks_for_a_figure and not top.signals["kind"]),

@@ -38,13 +38,13 @@ def choose(ranking: list[Quote], library: Library) -> list[Quote]:
 
 def choose_for_parts(rankings: list[list[Quote]]) -> list[Quote]:
     """The parts of a question take turns."""
-    close = [[q for q in ranking if q.score >= ranking[0].score - WORTH_ADDING_FOR_A_PART] for ranking in rankings]
+    close = _near_the_best(rankings, WORTH_ADDING_FOR_A_PART)
     return take_turns(close, lambda quote: quote.hit.score, _repeats, MAX_QUOTES_FOR_PARTS)
 
 
 def choose_leads(rankings: list[list[Quote]]) -> list[Quote]:
     """Each with the sentences beside it, since a lead is read to see whether it is the thing."""
-    close = [[q for q in ranking if q.score >= ranking[0].score - WORTH_A_LEAD] for ranking in rankings]
+    close = _near_the_best(rankings, WORTH_A_LEAD)
     leads: list[Quote] = []
     for quote in take_turns(close, lambda quote: quote.score, lambda *_: False, 4 * MAX_LEADS):
         # A lead is shown with its article's title.
@@ -52,6 +52,10 @@ def choose_leads(rankings: list[list[Quote]]) -> list[Quote]:
         if len(leads) < MAX_LEADS and not is_shown and not any(_repeats(quote, lead) for lead in leads):
             leads.append(widened(quote, LEAD_BYTES))
     return leads
+
+
+def _near_the_best(rankings: list[list[Quote]], margin: float) -> list[list[Quote]]:
+    return [[quote for quote in ranking if quote.score >= ranking[0].score - margin] for ranking in rankings]
 
 
 def _with_its_block(quote: Quote, library: Library, wants_steps: bool) -> Quote:

@@ -47,7 +47,7 @@ def gather_topic(question: Question, tools: Tools, journal: Journal) -> Evidence
         leads = [Excerpt(*telling_sentence(each, question, retriever)) for each in possible]
         return Evidence(question, [lead.passage for lead in leads], excerpts=leads, is_sure=False, notes=notes)
     by_id = {each.article.id: each for each in about}
-    shown = question.context.shown if question.context and question.repeats_the_last else 0
+    shown = question.already_shown
     everything = group_stories([each.article for each in about], retriever)
     stories = sorted(
         everything[shown : shown + DEVELOPMENTS], key=lambda story: story.reports[0].published_at or math.inf
@@ -100,7 +100,7 @@ def gather_news(question: Question, tools: Tools, journal: Journal) -> Evidence:
     """With no subject to search for, the time and sources that the question names are all there is to go by."""
     journal.tell("listing")
     within = question.limits.inside(tools.scope)
-    shown = question.context.shown if question.context and question.repeats_the_last else 0
+    shown = question.already_shown
     articles = tools.library.recent(within, MOST_IN_A_PERIOD if within.is_dated else NEWEST + shown)
     stories = in_fair_order(group_stories(articles, tools.retriever))[shown:]
     excerpts = story_lines(stories[:NEWS_STORIES], tools.library)

@@ -16,8 +16,8 @@ from feedask.text.words import content_terms
 QUOTE_SENTENCES = 3
 SENTENCE_COST, TITLE_COST = 0.9, 0.5  # In shared terms: a further sentence must bring at least one.
 SAYS_IT_TOO = 0.6
-# Citation marks and list numbers.
 _ABOUT_HALF = re.compile(r"\b(nearly|almost|about|roughly|over|than) half\b(?! an? )", re.IGNORECASE)
+# Citation marks and list numbers.
 _MARKS = re.compile(r"\s*\[p?\d+(?:, *p?\d+)*\]|^\s*\d{1,2}[.、] |(?:^|(?<=[:;：；]))\s*\(?\d[)）]")
 _ATTRIBUTES = re.compile(
     r"\b(?:report|publish|wr[io]te|written|sa(?:id|ys)|article|post|piece|review|column|essay|issue|as of|dated)"

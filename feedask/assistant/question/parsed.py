@@ -89,6 +89,11 @@ class Question:
         return respell(self.text, self.respelled)
 
     @property
+    def already_shown(self) -> int:
+        """How many articles or stories to skip, when it asks for more of the last request."""
+        return self.context.shown if self.context and self.repeats_the_last else 0
+
+    @property
     def limits(self) -> Filter:
         """For a request for articles, what it names is a filter, where for a fact it is a preference."""
         since, until = self.whole.periods[0].bounds if self.whole.periods else (None, None)
