@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from feedask.text.sentences import sentence_spans
-from feedask.text.terms import terms
+from feedask.text.terms import spaced_terms
 
 MAX_PASSAGE_BYTES = 1300
 MAX_HEADING_LENGTH = 120
 MAX_HEADER_BYTES = 400
 SHORT_SECTION_BYTES = 60  # A heading with less than this above it does not start a new passage.
+_LINE_MARKS = re.compile(r"\n(?:#{1,6} .*|```|> )")
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
 
 
@@ -82,11 +83,11 @@ def table_header(heading: str) -> str:
 
 def without_headings(text: str) -> str:
     """For an excerpt: the words alone, on one line."""
-    return " ".join(re.sub(r"(?m)^#{1,6} .*|^```|^> ", "", text).split())
+    return " ".join(_LINE_MARKS.sub("\n", f"\n{text}").split())
 
 
 def indexed(text: str) -> str:
-    return " ".join(terms(text, for_index=True))
+    return spaced_terms(text, for_index=True)
 
 
 def index_rows(labels: str, cuts: list[Cut]) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ BANDS, BAND_BYTES = 5, 12
 MIN_CLAUSES = 3
 NEAR_IDENTICAL = 0.6
 SLOTS = BANDS * BAND_BYTES // 4
-_CLAUSE = re.compile(r"[^.,;:!?\n。，；：！？\d]{8,}")  # Digits are left out: copies may differ in a figure.
+_CLAUSE = re.compile(r"[^.,;:!?\n。，；：！？0-9０-９]{8,}")  # Digits are left out: copies may differ in a figure.
 
 
 def sketch(text: str) -> bytes:

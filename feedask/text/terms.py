@@ -7,7 +7,6 @@ import re
 import unicodedata
 from collections.abc import Set
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Any
 
 import Stemmer
@@ -70,6 +69,7 @@ def squash(text: str) -> str:
     return re.sub(r"[\W_]+", "", fold(text))
 
 
+@lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     if word in UNINDEXED:
         return ""
@@ -79,37 +79,41 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=200_000)
-def _words_of(chunk: str) -> tuple[str, ...]:
+def _words_of(chunk: str) -> str:
     """Splitting at spaces and remembering each chunk is several times faster than matching the whole text."""
-    return tuple(filter(None, map(_stem, _WORD.findall(chunk))))
+    return " ".join(map(_stem, _WORD.findall(chunk)))
 
 
 @lru_cache(maxsize=200_000)
-def _indexed_words_of(chunk: str) -> tuple[str, ...]:
+def _indexed_words_of(chunk: str) -> str:
     """With the other ways that people type them: nodejs for Node.js, and 3.13 for 3.13.0."""
-    words = tuple(filter(None, map(_stem, _WORD.findall(chunk))))
-    if chunk.isalpha():
-        return words
-    joined = (_stem(re.sub("[.-]", "", compound)) for compound in _COMPOUND.findall(chunk))
-    versions = (version[1] for version in map(_LONG_VERSION.match, words) if version)
-    return (*words, *filter(None, joined), *versions)
+    words = list(map(_stem, _WORD.findall(chunk)))
+    if not chunk.isalpha():
+        versions = [version[1] for version in map(_LONG_VERSION.match, words) if version]
+        words += [_stem(re.sub("[.-]", "", compound)) for compound in _COMPOUND.findall(chunk)] + versions
+    return " ".join(words)
 
 
-def terms(text: str, *, for_index: bool = False) -> list[str]:
-    """Stemmed words and overlapping pairs of CJK characters, in order.
+def spaced_terms(text: str, *, for_index: bool = False) -> str:
+    """Stemmed words and overlapping pairs of CJK characters, in order, with spaces between.
 
     The index also takes the last character of each CJK run. Every character then starts some term, and a prefix
     query finds one-character words.
     """
     found: list[str] = []
-    for n, part in enumerate(CJK_RUN.split(fold(text))):
+    folded = fold(text)
+    for n, part in enumerate([folded] if folded.isascii() else CJK_RUN.split(folded)):
         if n % 2:
             found += _PAIRS.findall(part)
             if for_index or len(part) == 1:
                 found.append(part[-1])
         elif part:
-            found += chain.from_iterable(map(_indexed_words_of if for_index else _words_of, part.split()))
-    return found
+            found += map(_indexed_words_of if for_index else _words_of, part.split())
+    return " ".join(found)
+
+
+def terms(text: str, *, for_index: bool = False) -> list[str]:
+    return spaced_terms(text, for_index=for_index).split()
 
 
 def is_cjk(term: str) -> bool:

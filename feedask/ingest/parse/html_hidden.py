@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 _HIDING_STYLE = re.compile(
     r"display:none|visibility:hidden|mso-hide:all|(?:^|;)opacity:0(?![.\d])|max-height:0(?![.\d]).*overflow:hidden"
 )
-_MAY_HIDE = re.compile(r"none|hidden|hide|opacity|sr-only|screen-reader", re.IGNORECASE)
+_SIGNS_OF_HIDING = ("none", "hidden", "hide", "opacity", "sr-only", "screen-reader")
 _FOR_SCREEN_READERS = ".sr-only, .visually-hidden, .screen-reader-text"
 _LINE_NUMBERS = """td.gutter, td.gl, td.linenos, td.rouge-gutter, td.blob-num, td.crayon-nums, td.hljs-ln-numbers,
     .code-snippet__line-index, pre .ln, pre .lnt, pre .lineno, pre .linenos, pre .line-number, pre .linenumber,
@@ -19,7 +19,8 @@ _MARK = re.compile(r"\s*[\[(]?(?:\d{1,3}|[a-z*†‡^]|↩.?)[\])]?\s*")
 def remove_furniture(page: LexborHTMLParser, markup: str) -> None:
     """Each search is run only where the markup could have what it looks for."""
     unwanted: list[LexborNode] = []
-    if _MAY_HIDE.search(markup):
+    lowered = markup.lower()
+    if any(sign in lowered for sign in _SIGNS_OF_HIDING):
         # KaTeX gives a formula twice: as MathML, which is kept, and as pieces placed for the eye.
         unwanted += page.css(f'[hidden]:not([hidden="until-found"]), .katex-html, {_FOR_SCREEN_READERS}')
         unwanted += filter(_is_hidden, page.css("[style]"))

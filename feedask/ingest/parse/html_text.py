@@ -19,7 +19,8 @@ STRUCTURED_DEPTH = 100  # Below this depth the words are kept, but not their str
 MAX_CELL_LENGTH, MAX_SPAN = 500, 50
 KEPT_SPACE = "\x00"  # The parser never lets this through, so it can stand for a space that tidying must leave alone.
 _TAG = re.compile(r"<(/?)([a-z][\w:-]*+)[^<>]*?(/?)>")
-_INVISIBLE = re.compile("[\u00ad\u034f\u200b\u2060]|(?<!\\w)\u200c")
+# A non-joiner after a letter is part of the spelling, in Persian for one.
+_INVISIBLE = re.compile("[\u00ad\u034f\u200b\u2060\u200c](?<!\\w\u200c)")
 _MATH_JOINERS = {"msup": "^", "msub": "_", "msubsup": "_^", "mfrac": "/"}
 
 
