@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from feedask.assistant.answer import Kind
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.question.spelling import find_corrections, respell
 from feedask.assistant.question.understanding import as_request
 from feedask.assistant.question.wording import Wording

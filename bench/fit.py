@@ -16,11 +16,11 @@ import numpy as np
 from bench.cases import ABOUT_ARTICLES, EVERYDAY, Case, load_cases
 from bench.model_cache import CachedModels
 from bench.regression import FOLDS, Array, held_out, listwise, matrix, monotone, save, save_thresholds
-from feedask.assistant.answer import Kind
 from feedask.assistant.answering.candidates import ARTICLES_JUDGED, rank_articles
 from feedask.assistant.answering.certainty import DOUBT, compound_signals, model_for, reading_signals, single_signals
 from feedask.assistant.answering.choosing import choose
 from feedask.assistant.answering.quotes import Quote, rank_in, rank_sentences
+from feedask.assistant.question.parsed import Kind
 from feedask.assistant.weights import Signals
 from feedask.store.records import Filter
 from feedask.text.plain import head

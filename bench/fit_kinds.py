@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.cases import EVERYDAY, load_cases
-from feedask.assistant.answer import Kind
 from feedask.assistant.question.credits import find_credits
 from feedask.assistant.question.kinds import FITTED, KINDS_FILE, choose_kind, features
+from feedask.assistant.question.parsed import Kind
 from feedask.assistant.question.wording import Wording, expected_by
 from feedask.eval.golden import load_golden
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from feedask.assistant.answer import Answer, Kind
+from feedask.assistant.answer import Answer
 from feedask.assistant.pipeline import Asking, Assistant, Outcome
+from feedask.assistant.question.parsed import Kind
 from feedask.errors import FeedaskError, UsageError, suggestion
 from feedask.messages import Message, say
 from feedask.settings import Home, Settings

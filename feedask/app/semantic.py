@@ -6,10 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from feedask.assistant.search.tools import semantic_models
 from feedask.errors import FeedaskError
 from feedask.messages import Message
-from feedask.models.catalog import CATALOG, are_ready, can_run_here, missing_models
+from feedask.models.catalog import CATALOG, are_ready, can_run_here, missing_models, semantic_models
 from feedask.progress import Progress, no_progress
 from feedask.settings import Home, Settings
 from feedask.store.store_writer import StoreWriter, open_writer

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from feedask.assistant.question.parsed import Context, Kind
 from feedask.messages import say
 from feedask.store.records import Passage
 from feedask.text.plain import iso
@@ -17,23 +18,6 @@ class Status(StrEnum):
     NO_ANSWER = "no_answer"  # Nothing stored comes close.
     CLARIFY = "clarify"
     ERROR = "error"
-
-
-class Kind(StrEnum):
-    """What a question asks for."""
-
-    FACT = "fact"
-    FIND = "find"
-    LIST = "list"
-    COUNT = "count"
-    SUMMARY = "summary"
-    TOPIC = "topic"
-    COMPARE = "compare"
-    NEWS = "news"
-    READ = "read"  # More of an article that has come up.
-    CORRECTION = "correction"
-    GREETING = "greeting"
-    DIGEST = "digest"
 
 
 class Check(StrEnum):
@@ -51,22 +35,6 @@ class Checker(StrEnum):
     WORDS = "words"
     ENTAILMENT = "entailment"
     SECOND_READING = "second_reading"
-
-
-@dataclass
-class Context:
-    """What the next question may lean on. It says where to look, and is never evidence."""
-
-    question: str = ""  # The last one that stood alone.
-    subject: str = ""
-    article_ids: list[int] = field(default_factory=list)
-    since: int | None = None
-    until: int | None = None
-    source_ids: list[int] = field(default_factory=list)
-    bylines: list[str] = field(default_factory=list)
-    listed_ids: list[int] = field(default_factory=list)  # Those of the last answer that had several.
-    shown: int = 0  # How many articles of a list have been shown.
-    awaits_correction: bool = False
 
 
 @dataclass

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from feedask.assistant.answer import Answer, Kind, Status, Usage, total_line
+from feedask.assistant.answer import Answer, Status, Usage, total_line
 from feedask.assistant.answering.articles import gather_find, gather_list
 from feedask.assistant.answering.corrections import answer_correction
 from feedask.assistant.answering.digest import gather_digest, with_skipped_stories
@@ -21,7 +21,7 @@ from feedask.assistant.checking.crosschecks import cross_check
 from feedask.assistant.evidence import Draft, Evidence
 from feedask.assistant.journal import Journal, Listener, ignore
 from feedask.assistant.question.account import context_after, reading_of
-from feedask.assistant.question.parsed import Part, Question
+from feedask.assistant.question.parsed import Kind, Part, Question
 from feedask.assistant.question.understanding import understand
 from feedask.assistant.search.tools import Tools, open_tools
 from feedask.messages import say

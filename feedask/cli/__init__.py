@@ -3,20 +3,42 @@
 import io
 import os
 import sys
+from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
 from feedask import __version__
-from feedask.cli import answers, evaluating, following, ingesting, looking, remembering, serving, upkeep
 from feedask.cli.output import fail
 from feedask.errors import FeedaskError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (upkeep, ingesting, answers, looking, following, remembering, serving):
-    app.add_typer(group.commands)
-app.add_typer(evaluating.commands, name="eval")
+# Those whose commands are most often waited for come first.
+COMMAND_MODULES = ("looking", "answers", "ingesting", "remembering", "following", "upkeep", "serving", "evaluating")
+
+
+class _LoadedAsNeeded(TyperGroup):
+    """Building every command would take as long as a search does."""
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        for module in COMMAND_MODULES:
+            if cmd_name not in self.commands:
+                self.commands.update(_commands_of(module))
+        return self.commands.get(cmd_name)
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(name for module in COMMAND_MODULES for name in _commands_of(module))
+
+
+@cache
+def _commands_of(module: str) -> dict[str, Any]:
+    return dict(get_group(import_module(f"feedask.cli.{module}").commands).commands)
+
+
+app = typer.Typer(cls=_LoadedAsNeeded, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,11 +70,10 @@ def main() -> None:
     except FeedaskError as error:
         sys.exit(fail(error, as_json="--json" in sys.argv))
     except OSError as error:
-        cause = (
-            f"{error.filename}: {error.strerror}"
-            if error.filename
-            else os.strerror(error.errno)
-            if error.errno
-            else str(error)
-        )
-        sys.exit(fail(FeedaskError(cause), as_json="--json" in sys.argv))
+        sys.exit(fail(FeedaskError(_cause_of(error)), as_json="--json" in sys.argv))
+
+
+def _cause_of(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return os.strerror(error.errno) if error.errno else str(error)

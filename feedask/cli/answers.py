@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from feedask.assistant.answer import Answer
     from feedask.assistant.journal import Event
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 Continue = Annotated[bool, typer.Option("--continue", help="Follow up on the latest conversation.")]
 Conversation = Annotated[int | None, typer.Option(help="Follow up on the conversation with this ID.")]
 
@@ -180,8 +180,8 @@ def verify(
     """Check claims. Reads {claim, passages, question?} lines, and prints {supported, reason} lines."""
     from feedask.assistant.checking.comparison import Cited
     from feedask.assistant.checking.verifier import verify as check
-    from feedask.assistant.search.tools import semantic_models
     from feedask.messages import say
+    from feedask.models.catalog import semantic_models
 
     models = semantic_models(home_with_models(context).settings())
 

@@ -20,10 +20,12 @@ class _RunByDefault(TyperGroup):
         return super().parse_args(ctx, args if args[:1] in (["add"], ["run"]) else ["run", *args])
 
 
-commands = typer.Typer(cls=_RunByDefault, help="Score golden questions. `eval add` makes one from a stored run.")
+group = typer.Typer(cls=_RunByDefault, help="Score golden questions. `eval add` makes one from a stored run.")
+commands = typer.Typer(rich_markup_mode=None)
+commands.add_typer(group, name="eval")
 
 
-@commands.command()
+@group.command()
 def run(
     context: typer.Context,
     questions: Annotated[
@@ -94,7 +96,7 @@ def run(
     raise typer.Exit(bool(failed or ((floors or ceilings) and summary["not_run"])))
 
 
-@commands.command()
+@group.command()
 def add(
     context: typer.Context,
     run_id: Annotated[int | None, typer.Argument(metavar="[ID]", help="By default, the latest run.")] = None,
@@ -135,8 +137,8 @@ def _show_summary(summary: dict[str, Any]) -> None:
 
     columns = {"all": {"questions": summary["questions"]} | summary["metrics"]} | summary["by_tag"]
     show([Line(f"Run {summary['run']}", "bold")])
-    for group in (RETRIEVAL, ANSWERS, EVERYDAY, UNANSWERABLE, KINDS):  # One table of all would not fit a terminal.
-        names = [name for name in group if name in summary["metrics"]]
+    for family in (RETRIEVAL, ANSWERS, EVERYDAY, UNANSWERABLE, KINDS):  # One table of all would not fit a terminal.
+        names = [name for name in family if name in summary["metrics"]]
         cells = (
             [tag, row["questions"], *(f"{row[n]:.3f}" if n in row else "" for n in names)]
             for tag, row in columns.items()

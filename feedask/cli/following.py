@@ -14,7 +14,7 @@ from feedask.messages import Message
 from feedask.render.terminal import Line, show
 from feedask.text.files import read_user_bytes
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 PREVIEWED = 5
 SourceName = Annotated[str, typer.Argument(help="Its name or address.")]
 

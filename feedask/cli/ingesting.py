@@ -13,7 +13,7 @@ from feedask.render.terminal import Line, show, show_table
 if TYPE_CHECKING:
     from feedask.settings import Home
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 
 
 @commands.command()

@@ -24,7 +24,7 @@ from feedask.render.terminal import Line, show
 if TYPE_CHECKING:
     from feedask.assistant.search.tools import Results
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 Author = Annotated[str | None, typer.Option(help="Only articles by this author.")]
 Offset = Annotated[int, typer.Option(help="Skip this many results.")]
 TitlesOnly = Annotated[bool, typer.Option("--titles-only", help="One line for each article, with no text.")]

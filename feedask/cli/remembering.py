@@ -11,7 +11,7 @@ from feedask.cli.output import print_json
 from feedask.messages import Message
 from feedask.render.terminal import Line, show, show_table
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 
 
 @commands.command()

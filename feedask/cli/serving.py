@@ -9,7 +9,7 @@ from feedask.cli.options import home_with_models
 from feedask.messages import Message
 from feedask.render.terminal import Line, show
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 Port = Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. 0 takes a free one.")]
 
 

@@ -13,7 +13,7 @@ from feedask.errors import FeedaskError
 from feedask.messages import Message
 from feedask.render.terminal import Line, show
 
-commands = typer.Typer()
+commands = typer.Typer(rich_markup_mode=None)
 
 
 @commands.command()

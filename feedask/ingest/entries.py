@@ -16,6 +16,7 @@ MAX_ARTICLE_LENGTH = 10_000_000
 MAX_TITLE_LENGTH = 500
 MAX_LABELS = 200
 SUMMARY_BYTES = 400
+LANGUAGE_SAMPLE = 20  # So many of its first entries decide a feed's language.
 FUTURE_SECONDS = 86_400  # A wrong zone can put a true date this far ahead.
 
 
@@ -77,4 +78,5 @@ class Feed:
     refused: list[str] = field(default_factory=list)
     older_page: str = ""  # Where the feed says that its earlier entries are.
     is_wordpress: bool = False
+    is_well_formed: bool = False  # Whether it is XML that needed no lenient parsing.
     unread_folders: list[str] = field(default_factory=list)

@@ -2,7 +2,12 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from feedask.settings import Settings
+
+if TYPE_CHECKING:
+    from feedask.models.local import Models
 
 
 class Model(NamedTuple):
@@ -45,3 +50,12 @@ def can_run_here() -> bool:
 
 def are_ready() -> bool:
     return not missing_models() and can_run_here()
+
+
+def semantic_models(settings: Settings) -> "Models | None":
+    """None in keyword mode, which then imports nothing of them."""
+    if not settings.semantic or not are_ready():
+        return None
+    from feedask.models.local import MODELS
+
+    return MODELS

@@ -6,7 +6,8 @@ from datetime import tzinfo
 from typing import Any
 from urllib.parse import quote
 
-from feedask.assistant.answer import Answer, Kind
+from feedask.assistant.answer import Answer
+from feedask.assistant.question.parsed import Kind
 from feedask.messages import say
 from feedask.render.parts import article_numbers, body, by_article, byline, digest_stories, footer, originals, sections
 from feedask.render.terminal import Line

@@ -4,7 +4,8 @@ import re
 from datetime import tzinfo
 from typing import Any, NamedTuple
 
-from feedask.assistant.answer import Answer, Checker, Citation, Kind, marks, total_line
+from feedask.assistant.answer import Answer, Checker, Citation, marks, total_line
+from feedask.assistant.question.parsed import Kind
 from feedask.messages import say
 from feedask.messages.times import day
 from feedask.text.plain import shorten

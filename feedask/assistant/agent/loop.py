@@ -14,11 +14,11 @@ from feedask.assistant.agent.second_reading import Readings, read_verdicts, read
 from feedask.assistant.agent.statements import MARKERS
 from feedask.assistant.agent.tool_runner import ToolRunner
 from feedask.assistant.agent.transcript import Transcript
-from feedask.assistant.answer import Answer, Kind, Status
+from feedask.assistant.answer import Answer, Status
 from feedask.assistant.checking.live_links import defang
 from feedask.assistant.evidence import Draft, Evidence
 from feedask.assistant.journal import Journal
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.search.tools import Tools
 from feedask.messages import Message, say
 from feedask.store.library import Library

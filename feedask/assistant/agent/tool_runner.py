@@ -12,9 +12,9 @@ from typing import Any
 from feedask.assistant.agent.budget import Budget
 from feedask.assistant.agent.ledger import Ledger
 from feedask.assistant.agent.provider.replies import Call
-from feedask.assistant.answer import Kind
 from feedask.assistant.evidence import Evidence
 from feedask.assistant.journal import Journal
+from feedask.assistant.question.parsed import Kind
 from feedask.assistant.search.registry import REGISTRY, Tool
 from feedask.assistant.search.retrieval import Rankings
 from feedask.assistant.search.tools import Page, Results, Tools

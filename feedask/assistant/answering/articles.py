@@ -3,13 +3,12 @@
 import re
 from dataclasses import replace
 
-from feedask.assistant.answer import Kind
 from feedask.assistant.answering.candidates import Candidate, headline, rank_articles, telling_sentence
 from feedask.assistant.answering.facts import filter_notes
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.credits import nearest_names
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.search.retrieval import Retriever
 from feedask.assistant.search.tools import Tools, articles_with_words
 from feedask.assistant.search.wanted import analyse

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from feedask.assistant.answer import Kind, Usage
+from feedask.assistant.answer import Usage
 from feedask.assistant.answering.facts import answer_with, gather_facts, quote_facts
 from feedask.assistant.answering.quotes import rank_sentences
 from feedask.assistant.checking.polarity import clauses, is_negated
 from feedask.assistant.evidence import Draft
 from feedask.assistant.journal import Journal
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.search.tools import Tools
 from feedask.assistant.search.wanted import Wanted
 from feedask.messages import say

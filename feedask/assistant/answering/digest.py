@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from feedask.assistant.answer import Answer, Kind, Status
+from feedask.assistant.answer import Answer, Status
 from feedask.assistant.answering.candidates import opening_sentence
 from feedask.assistant.answering.facts import gather_facts, quote_facts
 from feedask.assistant.answering.stories import group_stories, in_fair_order, story_lines
@@ -10,7 +10,7 @@ from feedask.assistant.answering.topics import gather_news, gather_topic
 from feedask.assistant.answering.writing import add_excerpts
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.question.understanding import understand
 from feedask.assistant.search.tools import Tools
 from feedask.messages import say

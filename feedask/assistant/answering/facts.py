@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from feedask.assistant.answer import Answer, Claim, Kind, Status
+from feedask.assistant.answer import Answer, Claim, Status
 from feedask.assistant.answering.certainty import Judgement, judge, judge_clauses
 from feedask.assistant.answering.choosing import choose, choose_for_parts, choose_leads
 from feedask.assistant.answering.quotes import Quote, rank_sentences
 from feedask.assistant.evidence import Draft, Evidence
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.conversation import leans_on_context, within_context
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.question.periods import Period
 from feedask.assistant.search.hits import DAY
 from feedask.assistant.search.retrieval import Rankings, Retriever

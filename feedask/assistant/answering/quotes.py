@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
-from feedask.assistant.answer import Kind
-from feedask.assistant.question.parsed import Expects, Question
+from feedask.assistant.question.parsed import Expects, Kind, Question
 from feedask.assistant.search.hits import Hit
 from feedask.assistant.search.retrieval import Rankings, Retriever
 from feedask.assistant.search.wanted import analyse

@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from feedask.assistant.answer import Answer, Kind
+from feedask.assistant.answer import Answer
 from feedask.assistant.answering.articles import dated, meant_articles
 from feedask.assistant.answering.candidates import telling_sentence
 from feedask.assistant.answering.topics import gather_news
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.search.tools import Tools
 from feedask.messages import say
 from feedask.store.library import Library

@@ -1,9 +1,10 @@
 """The writer that needs no chat model: an answer made of stored text alone."""
 
-from feedask.assistant.answer import Answer, Claim, Kind, Status
+from feedask.assistant.answer import Answer, Claim, Status
 from feedask.assistant.answering.facts import as_shown, quote_facts, without_claims
 from feedask.assistant.evidence import Draft, Evidence, Excerpt
 from feedask.assistant.journal import Journal
+from feedask.assistant.question.parsed import Kind
 from feedask.assistant.search.retrieval import Retriever
 
 

@@ -9,7 +9,8 @@ from feedask.assistant.checking.live_links import LINK
 from feedask.assistant.checking.overlap import without_filler
 from feedask.assistant.checking.rounding import is_worked_out, rounded_from
 from feedask.assistant.search.wanted import analyse
-from feedask.text.figures import MONTH, Figure, figure_keys, figures
+from feedask.text.figures import Figure, figure_keys, figures
+from feedask.text.numbers import MONTH
 from feedask.text.terms import is_cjk, language_of, terms
 from feedask.text.words import content_terms
 

@@ -1,8 +1,7 @@
 """How likely an answer is to be right: low, medium or high."""
 
-from feedask.assistant.answer import Kind
 from feedask.assistant.evidence import Draft
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.search.wanted import analyse
 from feedask.assistant.weights import chance
 from feedask.text.figures import figure_keys, figures

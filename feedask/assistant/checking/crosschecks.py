@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from feedask.assistant.answer import Answer, Kind, marks
+from feedask.assistant.answer import Answer, marks
 from feedask.assistant.answering.facts import bears_on
 from feedask.assistant.checking.confidence import confidence_in
 from feedask.assistant.checking.conflicts import conflict_notes
 from feedask.assistant.evidence import Draft
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
 from feedask.messages import say
 from feedask.messages.times import day, range_note
 from feedask.store.library import Library

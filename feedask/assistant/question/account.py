@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from feedask.assistant.answer import Answer, Context, Kind
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.answer import Answer
+from feedask.assistant.question.parsed import Context, Kind, Question
 from feedask.messages import say
 from feedask.store.library import Library
 from feedask.text.plain import one_line, shorten

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from feedask.assistant.answer import Answer, Context, Kind, Status
+from feedask.assistant.answer import Answer, Status
 from feedask.assistant.question.credits import find_credits
 from feedask.assistant.question.objections import corrected_value
-from feedask.assistant.question.parsed import Expects, Part, Question
+from feedask.assistant.question.parsed import Context, Expects, Kind, Part, Question
 from feedask.assistant.question.periods import Period, find_periods, shift
 from feedask.assistant.question.wording import Wording, blanked, expected_by
 from feedask.messages import say

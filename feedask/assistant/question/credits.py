@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import NamedTuple
 
+from feedask.assistant.question.parsed import Credit
 from feedask.assistant.question.source_names import AS_A_SUBJECT, MAX_NAME_TOKENS, NAME_TOKEN, aliases
 from feedask.errors import UsageError
 from feedask.messages import Message
@@ -22,13 +22,6 @@ _CREDITED = re.compile(
     r"|\b(?:did|has) (.{2,40}?) (?:write|written|post|publish)|^([^，,\s]{2,12}?)都?[写寫发發][了过過的]",
     re.IGNORECASE,
 )
-
-
-class Credit(NamedTuple):
-    start: int
-    end: int
-    source_ids: frozenset[int] = frozenset()
-    bylines: tuple[str, ...] = ()
 
 
 def find_credits(text: str, library: Library) -> list[Credit]:

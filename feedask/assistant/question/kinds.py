@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, pairwise
 from pathlib import Path
 
-from feedask.assistant.answer import Kind
+from feedask.assistant.question.parsed import Kind
 from feedask.text.terms import is_cjk, terms
 from feedask.text.words import request_sort, subject_of, words_of
 

@@ -4,14 +4,30 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
-from feedask.assistant.answer import Context, Kind
-from feedask.assistant.question.credits import Credit
 from feedask.assistant.question.periods import Period
 from feedask.assistant.question.spelling import respell
 from feedask.store.records import Filter
 from feedask.text.terms import terms
 from feedask.text.words import content_terms
+
+
+class Kind(StrEnum):
+    """What a question asks for."""
+
+    FACT = "fact"
+    FIND = "find"
+    LIST = "list"
+    COUNT = "count"
+    SUMMARY = "summary"
+    TOPIC = "topic"
+    COMPARE = "compare"
+    NEWS = "news"
+    READ = "read"  # More of an article that has come up.
+    CORRECTION = "correction"
+    GREETING = "greeting"
+    DIGEST = "digest"
 
 
 class Expects(StrEnum):
@@ -25,6 +41,31 @@ class Expects(StrEnum):
     EXPLANATION = "explanation"
     YES_OR_NO = "yes-no"
     NAME = "name"
+
+
+@dataclass
+class Context:
+    """What the next question may lean on. It says where to look, and is never evidence."""
+
+    question: str = ""  # The last one that stood alone.
+    subject: str = ""
+    article_ids: list[int] = field(default_factory=list)
+    since: int | None = None
+    until: int | None = None
+    source_ids: list[int] = field(default_factory=list)
+    bylines: list[str] = field(default_factory=list)
+    listed_ids: list[int] = field(default_factory=list)  # Those of the last answer that had several.
+    shown: int = 0  # How many articles of a list have been shown.
+    awaits_correction: bool = False
+
+
+class Credit(NamedTuple):
+    """Where a question names a source or an author, and which."""
+
+    start: int
+    end: int
+    source_ids: frozenset[int] = frozenset()
+    bylines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,9 +97,8 @@ class Part:
     @cached_property
     def terms(self) -> list[str]:
         found = self.own_terms + content_terms(self.background)
-        is_one_character = (
-            len(found) == 1 and len(found[0]) == 1
-        )  # 美的 and 饿了么 are names, with no particle in them.
+        # 美的 and 饿了么 are names, with no particle in them.
+        is_one_character = len(found) == 1 and len(found[0]) == 1
         return found if found and not is_one_character else terms(self.subject or self.text)
 
 

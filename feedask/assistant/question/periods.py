@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from feedask.text.figures import CHINESE_NUMBER, MONTH, NUMBER_WORDS, WEEKDAYS, month_number, small_number
+from feedask.text.numbers import CHINESE_NUMBER, MONTH, NUMBER_WORDS, WEEKDAYS, month_number, small_number
 
 Range = tuple[datetime, datetime]
 _COUNT = rf"\d{{1,4}}|{'|'.join(NUMBER_WORDS)}|{CHINESE_NUMBER}|a few|few|couple of|an?|几"

@@ -4,13 +4,12 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from feedask.assistant.answer import Answer, Kind
+from feedask.assistant.answer import Answer
 from feedask.assistant.question.conversation import in_conversation
 from feedask.assistant.question.credits import credited_name, find_credits, nearest_names
 from feedask.assistant.question.kinds import choose_kind, features
-from feedask.assistant.question.parsed import Part, Question
-from feedask.assistant.question.spelling import find_corrections, respell
-from feedask.assistant.question.wording import Wording, blanked, checked_question, reply_language
+from feedask.assistant.question.parsed import Kind, Part, Question
+from feedask.assistant.question.wording import Wording, blanked, checked_question, read_wording, reply_language
 from feedask.store.library import Library
 from feedask.text.terms import fold, squash
 from feedask.text.words import subject_of, words_of
@@ -32,19 +31,8 @@ def understand(words: str, last: Answer | None, library: Library, now: datetime)
     return in_conversation(question, last, library)
 
 
-def understand_query(words: str, library: Library, now: datetime) -> Question:
-    """For a search, which has no kind and no conversation."""
-    return _respelled(checked_question(words), library, now)[1]
-
-
-def _respelled(text: str, library: Library, now: datetime) -> tuple[Wording, Question]:
-    corrections = find_corrections(text, library)
-    wording = Wording(respell(text, corrections), library.sources.values(), now)
-    return wording, replace(wording.question(), text=text, respelled=corrections)
-
-
 def _standing_alone(text: str, library: Library, now: datetime) -> Question:
-    wording, question = _respelled(text, library, now)
+    wording, question = read_wording(text, library, now)
     is_long = question.is_compound or len(words_of(text)) > LONGEST_REQUEST
     kind = (
         Kind.FACT

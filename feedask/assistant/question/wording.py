@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
-from feedask.assistant.question.credits import Credit
-from feedask.assistant.question.parsed import Expects, Part, Question
+from feedask.assistant.question.parsed import Credit, Expects, Part, Question
 from feedask.assistant.question.periods import find_periods
 from feedask.assistant.question.source_names import find_mentions
+from feedask.assistant.question.spelling import find_corrections, respell
 from feedask.errors import UsageError
 from feedask.messages import Message
+from feedask.store.library import Library
 from feedask.store.records import SourceState
 from feedask.text.plain import one_line
 from feedask.text.sentences import sentences
@@ -160,3 +162,10 @@ class Wording:
             else:
                 spans.append((start, end))
         return [part for span in spans if len((part := self._part(*span)).own_terms) > 1]
+
+
+def read_wording(text: str, library: Library, now: datetime) -> tuple[Wording, Question]:
+    """With any mistyped word corrected. A search needs no more than this, having no kind and no conversation."""
+    corrections = find_corrections(text, library)
+    wording = Wording(respell(text, corrections), library.sources.values(), now)
+    return wording, replace(wording.question(), text=text, respelled=corrections)

@@ -10,8 +10,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
-from feedask.assistant.answer import Kind
-from feedask.assistant.question.parsed import Part, Question
+from feedask.assistant.question.parsed import Kind, Part, Question
 from feedask.assistant.question.source_names import NAME_TOKEN
 from feedask.assistant.search.hits import DAY, Hit, context_bonus, describe_hit
 from feedask.assistant.search.wanted import Wanted, analyse

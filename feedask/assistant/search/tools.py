@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from feedask.assistant.question.bounds import read_bound
-from feedask.assistant.question.credits import resolve_author
 from feedask.assistant.question.parsed import Question
 from feedask.assistant.question.source_names import resolve_source
-from feedask.assistant.question.understanding import understand_query
+from feedask.assistant.question.wording import checked_question, read_wording
 from feedask.assistant.search.retrieval import PHRASE_CANDIDATES, Rankings, Retriever
 from feedask.errors import FeedaskError, UsageError
 from feedask.messages import Message, say
-from feedask.models.catalog import are_ready
+from feedask.models.catalog import semantic_models
 from feedask.settings import Settings
 from feedask.store.library import Library
 from feedask.store.records import Article, Filter, Passage, Version
@@ -23,7 +22,7 @@ from feedask.text.passages import cut_passages, table_header
 from feedask.text.plain import iso
 
 if TYPE_CHECKING:
-    from feedask.models.local import Models
+    pass
 
 PAGE_BYTES = 6000
 
@@ -54,9 +53,9 @@ class Results:
 
     def notes(self, language: str = "en") -> list[str]:
         notes = [say(language, "respelled", wrong=wrong, right=right) for wrong, right in self.respelled.items()]
-        return (
-            [*notes, say(language, "undated_left_out", count=self.undated_left_out)] if self.undated_left_out else notes
-        )
+        if self.undated_left_out:
+            notes.append(say(language, "undated_left_out", count=self.undated_left_out))
+        return notes
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -119,12 +118,11 @@ def version_passages(library: Library, article: Article, version: Version) -> li
 
 def articles_with_words(question: Question, retriever: Retriever, within: Filter) -> set[int]:
     """The ids of the articles that have all the words of a query, and its phrases."""
+    with_words = retriever.library.ids_with_all(question.whole.terms, within)
     if not question.phrases:
-        return retriever.library.ids_with_all(question.whole.terms, within)
+        return with_words
     held = retriever.with_phrases(question.phrases, [], within, PHRASE_CANDIDATES)
-    return {passage.article.id for passage in retriever.library.passages(held)} & retriever.library.ids_with_all(
-        question.whole.terms, within
-    )
+    return with_words & {passage.article.id for passage in retriever.library.passages(held)}
 
 
 class Tools:
@@ -153,7 +151,7 @@ class Tools:
         `source` is a source's name or tag. `total` counts the articles that have all the words, and `titles_only`
         lists those. For more, pass the result's `next_offset` as `offset`."""
         within, end = self.filter(since, until, source, author), _end(offset, limit)
-        question = understand_query(query, self.library, self.now)
+        _, question = read_wording(checked_question(query), self.library, self.now)
         matching = articles_with_words(question, self.retriever, within)
         rankings = None
         if titles_only:
@@ -164,15 +162,8 @@ class Tools:
             rankings = self.retriever.search(question, within, end)
             best = [hit.passage for hit in rankings.best(end + 1)]
             found, has_more = best[offset:end], len(best) > end
-        return Results(
-            found,
-            len(matching),
-            end if has_more else None,
-            self.undated(within),
-            titles_only,
-            rankings,
-            question.respelled,
-        )
+        next_offset, undated = end if has_more else None, self.undated(within)
+        return Results(found, len(matching), next_offset, undated, titles_only, rankings, question.respelled)
 
     def recent(
         self,
@@ -219,11 +210,16 @@ class Tools:
             read_bound(since, self.now, is_end=False) if since else None,
             read_bound(until, self.now, is_end=True) if until else None,
             resolve_source(source, self.library.sources.values()) if source else None,
-            resolve_author(author, self.library) if author else None,
+            self._bylines_of(author) if author else None,
         )
         if within.since is not None and within.until is not None and within.since >= within.until:
             raise UsageError(Message("dates_reversed", since=since, until=until))
         return within.inside(self.scope)
+
+    def _bylines_of(self, author: str) -> tuple[str, ...]:
+        from feedask.assistant.question.credits import resolve_author
+
+        return resolve_author(author, self.library)
 
     def narrowed(self, within: Filter) -> "Tools":
         return Tools(self.retriever, self.now, within.inside(self.scope))
@@ -240,14 +236,6 @@ class Tools:
 def open_tools(database: Path, settings: Settings, now: datetime) -> Iterator[Tools]:
     with Library.open(database) as library:
         yield Tools(Retriever(library, semantic_models(settings)), now)
-
-
-def semantic_models(settings: Settings) -> "Models | None":
-    if not settings.semantic or not are_ready():
-        return None
-    from feedask.models.local import MODELS
-
-    return MODELS
 
 
 def _end(offset: int, limit: int) -> int:

@@ -7,20 +7,19 @@ from typing import NamedTuple
 
 from feedask.assistant.question.parsed import Expects, Part
 from feedask.store.library import Library
-from feedask.text.figures import MONTH, WEEKDAYS
+from feedask.text.numbers import MONTH, WEEKDAYS
 from feedask.text.sentences import sentence_spans
 from feedask.text.terms import fold, is_cjk, language_of, terms
 from feedask.text.words import names
 
-_DATE = re.compile(
-    rf"\b(?:19|20)\d\d\b|\d ?[年月日]|世纪|\b(?=[A-Z])(?i:{MONTH}|{'|'.join(WEEKDAYS)}|yesterday|today|tomorrow)\b"
+# Left uncompiled: a question needs one of these at most.
+_DATE = rf"\b(?:19|20)\d\d\b|\d ?[年月日]|世纪|\b(?=[A-Z])(?i:{MONTH}|{'|'.join(WEEKDAYS)}|yesterday|today|tomorrow)\b"
+_MONEY = (
+    r"(?i)[$€£¥元块价费]|\b(?:cost(?:s|ing)?|pric(?:e[sd]?|ing)|pays?|paid|fees?|worth"
+    r"|dollars?|euros?|pounds?|yuan|cents?|bills?|sells?|sold)\b"
 )
-_MONEY = re.compile(
-    r"[$€£¥元块价费]|\b(?:cost(?:s|ing)?|pric(?:e[sd]?|ing)|pays?|paid|fees?|worth|dollars?|euros?|pounds?|yuan|cents?|bills?|sells?|sold)\b",
-    re.IGNORECASE,
-)
-_DEFINES = re.compile(r"([^,，。]{1,40}?)(?: (?:is|are) (?:an?|the|\w+s)\b| refers to| means|是|指的是)")
-_NUMBER = re.compile(
+_DEFINES = r"([^,，。]{1,40}?)(?: (?:is|are) (?:an?|the|\w+s)\b| refers to| means|是|指的是)"
+_NUMBER = (
     r"(?<![\d.,])(?!\d{4} ?年)\d+(?:[.,]\d+)*(?![\d.,]* ?[月日])"
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|dozen|hundred|thousand|[mb]illion)s?\b"
     r"|[两二三四五六七八九十百千万][个位名次年天人座家项倍]"
@@ -60,9 +59,8 @@ class Wanted:
         for term in self.rarity.keys() - part.own_terms if part.background else ():
             self.rarity[term] *= BACKGROUND_WEIGHT
         if part.expects is Expects.PRICE:  # Any word for it will do, and `has_kind` looks for one.
-            self.rarity = {
-                term: weight for term, weight in self.rarity.items() if term not in _PRICE_TERMS
-            } or self.rarity
+            others = {term: weight for term, weight in self.rarity.items() if term not in _PRICE_TERMS}
+            self.rarity = others or self.rarity
         self.unknown = {term for term in self.rarity if not library.frequency(term)}
         # Pairs of characters that were left out as particles, in case they belong to a name such as 美的.
         self.as_written = {term for term in terms(part.subject or part.text) if is_cjk(term)} - self.rarity.keys()
@@ -94,11 +92,9 @@ class Wanted:
         return found | {char for char in self._characters if char in fold(text)} if self._characters else found
 
     def coverage(self, found: set[str]) -> float:
-        return (
-            sum(weight for weight, holders in self._units if not found.isdisjoint(holders)) / self._total
-            if found
-            else 0.0
-        )
+        if not found:
+            return 0.0
+        return sum(weight for weight, holders in self._units if not found.isdisjoint(holders)) / self._total
 
     def weight(self, found: set[str]) -> float:
         return self.coverage(found) * self._total
@@ -121,11 +117,11 @@ class Wanted:
     def has_kind(self, sentence: str) -> bool:
         """Whether the sentence holds the kind of thing that is asked for, and which the question does not."""
         if self.part.expects is Expects.DEFINITION:
-            subject = _DEFINES.match(sentence)
+            subject = re.match(_DEFINES, sentence)
             return bool(subject and self.coverage(self.found_in(subject[1], terms(subject[1]))) > 0.99)
         if self.part.expects is Expects.NAME:
             return any(name not in self.part.text for name in names(sentence)) or language_of(sentence) != "en"
-        if self.part.expects is Expects.PRICE and not _MONEY.search(sentence):
+        if self.part.expects is Expects.PRICE and not re.search(_MONEY, sentence):
             return False
         pattern = {Expects.DATE: _DATE, Expects.NUMBER: _NUMBER, Expects.PRICE: _NUMBER}.get(self.part.expects)
-        return bool(pattern and any(found not in self.part.text for found in pattern.findall(sentence)))
+        return bool(pattern and any(found not in self.part.text for found in re.findall(pattern, sentence)))

@@ -8,7 +8,15 @@ from datetime import tzinfo
 from urllib.parse import urljoin
 
 from feedask.errors import FeedaskError
-from feedask.ingest.entries import MAX_TITLE_LENGTH, Entry, Feed, distinct_labels, publish_times, summarize
+from feedask.ingest.entries import (
+    LANGUAGE_SAMPLE,
+    MAX_TITLE_LENGTH,
+    Entry,
+    Feed,
+    distinct_labels,
+    publish_times,
+    summarize,
+)
 from feedask.ingest.links import article_link, public_base
 from feedask.ingest.parse.formats import Channel, Item, Text, read_channel
 from feedask.ingest.parse.html_tags import has_markup, title_has_markup
@@ -57,16 +65,7 @@ class _Cleaner:
         self.origin = origin
         self.secrets = origin.secrets.after_redirect(origin.url)
         self.base = public_base(origin.url) if origin.url else article_link(channel.site, "")
-        samples = (
-            re.sub("<[^>]*>?", " ", f"{item.title.value} {item.summary.value[:1000]}") for item in channel.items[:20]
-        )
-        seen = Counter(map(language_of, samples)).most_common(1)
-        language, declared = seen[0][0] if seen else "en", channel.language[:2].lower()
-        # Many feeds declare the wrong language, so the script decides where it can.
-        is_plausible = (
-            declared == "ja" if language == "zh" else language == "en" and declared.isalpha() and declared != "zh"
-        )
-        self.language = declared if is_plausible else language
+        self.language = _language(channel)
 
     def feed(self) -> Feed:
         feed = Feed(self._title(self.channel.title), self.language, [], len(self.channel.items))
@@ -74,6 +73,7 @@ class _Cleaner:
             with suppress(ValueError):
                 feed.older_page = urljoin(self.origin.url, self.channel.older_page)
         feed.is_wordpress = "wordpress" in self.channel.generator.lower()
+        feed.is_well_formed = self.channel.is_well_formed
         for number, item in enumerate(self.channel.items, 1):
             try:
                 entry = self._entry(item)
@@ -119,6 +119,18 @@ class _Cleaner:
         is_markup = title_has_markup(written) and (title.is_html or "<br" in written)
         text = Text(written, True).clean() if is_markup else unescape(written)
         return shorten(one_line(self.secrets.mask(text)), MAX_TITLE_LENGTH)
+
+
+def _language(channel: Channel) -> str:
+    """Many feeds declare the wrong one, so the script decides where it can."""
+    samples = (f"{item.title.value} {item.summary.value[:1000]}" for item in channel.items[:LANGUAGE_SAMPLE])
+    counts = Counter(language_of(re.sub("<[^>]*>?", " ", sample)) for sample in samples)
+    by_script = max(counts, key=counts.__getitem__, default="en")
+    declared = channel.language[:2].lower()
+    if by_script == "zh" and declared == "ja":
+        return declared
+    is_another_alphabet = by_script == "en" and declared.isalpha() and declared != "zh"
+    return declared if is_another_alphabet else by_script
 
 
 def _stops_short(text: str, markup: str) -> bool:

@@ -50,6 +50,7 @@ class Channel(NamedTuple):
     items: list[Item]
     older_page: str
     generator: str = ""
+    is_well_formed: bool = False
 
 
 def read_channel(text: str) -> Channel:
@@ -66,13 +67,14 @@ def _xml_channel(text: str) -> Channel:
         raise describe_markup(text)
     if parsed.bozo and not parsed.entries and not re.search(r"</(?:rss|feed|rdf:RDF)>", text[-500:]):
         raise FeedaskError(Message("feed_cut_off"))
-    head, entries = parsed.feed, _recovered(text, parsed.entries) if parsed.bozo else parsed.entries
+    head = parsed.feed
+    entries = _recovered(text, parsed.entries) if parsed.bozo else parsed.entries
     links = {link.get("rel"): link.get("href") or "" for link in reversed(head.get("links", []))}
     site = next(filter(is_web_link, [links.get("alternate"), *links.values()]), None) or head.get("id", "")
     items = [_xml_item(entry, _xml_authors(head) if "atom" in parsed.version else []) for entry in entries]
     older_page = links.get("prev-archive") or links.get("next") or ""  # RFC 5005, sections 4 and 3.
     language, generator = head.get("language") or "", head.get("generator") or ""
-    return Channel(_xml_text(head, "title"), site, language, items, older_page, generator)
+    return Channel(_xml_text(head, "title"), site, language, items, older_page, generator, not parsed.bozo)
 
 
 def _with_captions_apart(text: str) -> str:
@@ -103,19 +105,20 @@ def _feedparse(text: str) -> Any:
 def _recovered(text: str, entries: list[Any]) -> list[Any]:
     """One unclosed tag or comment can swallow the entries after it. If some are missing, each is parsed alone."""
     first = re.search(r"<(?:item|entry)[\s>]", text[:MAX_HEAD_LENGTH])
-    pieces = (
-        re.split(r"(?:(?<=</item>)|(?<=</entry>))\s*(?=<(?:item|entry)[\s>])", text[first.start() :]) if first else []
-    )
-    if not first or len(pieces) <= len(entries):
+    if not first:
         return entries
-    closed = (re.sub(r"<!--(?!.*-->)|<!\[CDATA\[(?!.*\]\]>)", "", piece, count=1, flags=re.DOTALL) for piece in pieces)
-    # The lenient parser keeps a text only when its element is closed.
-    closed = (
-        re.sub(r"<(description|summary|title)>([^<]*)(?=</(?:item|entry)>)", r"<\1>\2</\1>", piece) for piece in closed
-    )
-    return max(
-        entries, [entry for piece in closed for entry in _feedparse(text[: first.start()] + piece).entries], key=len
-    )
+    head, rest = text[: first.start()], text[first.start() :]
+    pieces = re.split(r"(?:(?<=</item>)|(?<=</entry>))\s*(?=<(?:item|entry)[\s>])", rest)
+    if len(pieces) <= len(entries):
+        return entries
+    one_by_one = [entry for piece in pieces for entry in _feedparse(head + _closed(piece)).entries]
+    return max(entries, one_by_one, key=len)
+
+
+def _closed(entry: str) -> str:
+    """The lenient parser keeps a text only when its element is closed, and no comment or CDATA is left open."""
+    entry = re.sub(r"<!--(?!.*-->)|<!\[CDATA\[(?!.*\]\]>)", "", entry, count=1, flags=re.DOTALL)
+    return re.sub(r"<(description|summary|title)>([^<]*)(?=</(?:item|entry)>)", r"<\1>\2</\1>", entry)
 
 
 def _repair_references(run: re.Match[str]) -> str:
@@ -190,7 +193,7 @@ def _json_item(item: dict[str, Any], feed: dict[str, Any]) -> Item:
     guid, tags = _field(item, "id"), item.get("tags")
     return Item(
         guid=guid,
-        link=_field(item, "url") or _field(item, "external_url") or guid * is_web_link(guid),
+        link=_field(item, "url") or _field(item, "external_url") or (guid if is_web_link(guid) else ""),
         title=Text(_field(item, "title"), False),
         authors=[_field(author, "name") for author in (authors if isinstance(authors, list) else [authors])],
         categories=[printable(str(tag)) for tag in tags] if isinstance(tags, list) else [],

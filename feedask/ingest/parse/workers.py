@@ -5,10 +5,12 @@ import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from typing import Any
 
 from feedask.errors import FeedaskError
 from feedask.ingest.entries import Feed
+from feedask.ingest.parse.slices import slice_feed
 from feedask.messages import Message
 from feedask.processes import serve_parent
 
@@ -25,6 +27,14 @@ class Workers:
         self._bytes_seen += len(body)
         if self._bytes_seen < WORTH_PROCESSES_BYTES:
             return await asyncio.to_thread(_parse_and_index, body, origin, known)
+        if slices := slice_feed(body):
+            parsing = (self._on_another_core(each, origin, known) for each in slices.bodies)
+            with suppress(FeedaskError):  # Parsing the whole then tells what is wrong with it.
+                if feed := slices.join(await asyncio.gather(*parsing)):
+                    return feed
+        return await self._on_another_core(body, origin, known)
+
+    async def _on_another_core(self, body: bytes, origin: dict[str, Any], known: set[int]) -> Feed:
         # Spawned, because forking a process that has threads and an open database is not safe.
         self._pool = self._pool or ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), serve_parent)
         try:
