@@ -21,6 +21,7 @@ from feedask.assistant.answering.certainty import DOUBT, compound_signals, model
 from feedask.assistant.answering.choosing import choose
 from feedask.assistant.answering.quotes import Quote, rank_in, rank_sentences
 from feedask.assistant.question.parsed import Kind
+from feedask.assistant.search.hits import Purpose
 from feedask.assistant.weights import Signals
 from feedask.store.records import Filter
 from feedask.text.plain import head
@@ -223,7 +224,7 @@ def fit_articles(mode: str, cases: list[Case]) -> None:
     uncovered = [case for case in cases if case.tag == "uncovered"][::3]
     lists = []
     for case in meant + topics:
-        found = case.retriever.search(case.request(Kind(case.tag)), Filter(), ARTICLES_JUDGED, "article")
+        found = case.retriever.search(case.request(Kind(case.tag)), Filter(), ARTICLES_JUDGED, Purpose.ARTICLE)
         scored = [hit for hit in found.by_part[0] if hit.score > -np.inf]
         lists.append((case, [hit.signals for hit in scored], [case.is_meant(hit.passage.article) for hit in scored]))
     fit_ranking(f"{mode}.article", lists)

@@ -3,8 +3,10 @@
 import re
 from datetime import UTC, datetime
 
-# Control characters (terminal escapes among them), bidirectional overrides, lone surrogates and non-characters.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+# Control characters (and whole colour codes), bidirectional overrides, lone surrogates and non-characters.
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[\\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 def printable(text: str) -> str:

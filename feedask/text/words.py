@@ -7,12 +7,14 @@ from feedask.text import chinese, english
 from feedask.text.terms import CJK_RUN, fold, terms
 
 FUNCTION_TERMS = frozenset(terms(" ".join(english.FUNCTION_WORDS)))
+_FUNCTION_WORDS = frozenset(english.FUNCTION_WORDS)
 _REQUEST_TERMS = {term: sort for sort, words in english.REQUEST_WORDS.items() for term in terms(" ".join(words))}
 _ENGLISH_REQUEST_WORDS = {
     word + ending for words in english.REQUEST_WORDS.values() for word in words for ending in ("", "s", "es")
 }
 _CHINESE_REQUEST_WORDS = {word: sort for sort, words in chinese.REQUEST_WORDS.items() for word in words}
 _WORD = re.compile(r"[^\W_]+(?:['.+#-]+[^\W_]+)*[+#]*")
+_PLAIN_WORD = re.compile(r"(?<![A-Za-z'’])[A-Za-z]+(?![A-Za-z]|['’](?!s))")
 _CAPITALIZED = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]|[a-z]+[A-Z])[A-Za-z\d]*(?:\+\+|#)?")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:|]\s+|\n)[\s"“‘'(*#>-]*$""")
 
@@ -36,7 +38,22 @@ def _without(text: str, unwanted: Set[str]) -> str:
 
 def content_terms(text: str) -> list[str]:
     """The terms of a text without its question words and other function words."""
-    return [term for term in terms(_without(fold(text), chinese.FUNCTION_WORDS)) if term not in FUNCTION_TERMS]
+    unwanted = FUNCTION_TERMS - _only_like_function_words(text)
+    return [term for term in terms(_without(fold(text), chinese.FUNCTION_WORDS)) if term not in unwanted]
+
+
+def _only_like_function_words(text: str) -> set[str]:
+    """The terms of words such as "ups" and "Doe", which share a stem with one, and of names such as "the WHO"."""
+    return {
+        term
+        for word in _PLAIN_WORD.findall(text)
+        if word.lower() not in _FUNCTION_WORDS or (word.isupper() and len(word) > 2 and not _is_shouted(text))
+        for term in terms(word)
+    }
+
+
+def _is_shouted(text: str) -> bool:
+    return text.isupper() and text.isascii() and " " in text
 
 
 def request_sort(word: str) -> str | None:
@@ -50,11 +67,8 @@ def subject_of(request: str) -> str:
     own_names = {fold(name) for name in names(request)} - _ENGLISH_REQUEST_WORDS
 
     def kept(word: re.Match[str]) -> str:
-        is_topical = (
-            word[0] in own_names
-            or CJK_RUN.search(word[0])
-            or set(terms(word[0])) - FUNCTION_TERMS - _REQUEST_TERMS.keys()
-        )
+        has_content = set(content_terms(word[0])) - (_REQUEST_TERMS.keys() - FUNCTION_TERMS)
+        is_topical = word[0] in own_names or CJK_RUN.search(word[0]) or has_content
         return word[0].removesuffix("'s") if is_topical else ""
 
     spaced = CJK_RUN.sub(r" \1 ", _without(fold(request), chinese.FUNCTION_WORDS | _CHINESE_REQUEST_WORDS.keys()))
@@ -66,6 +80,6 @@ def names(text: str) -> list[str]:
     return [
         word[0]
         for word in _CAPITALIZED.finditer(text)
-        if content_terms(word[0])
+        if content_terms(word[0].lower() if _is_shouted(text) else word[0])
         and (not word[0][1:].islower() or not _SENTENCE_START.search(text, max(0, word.start() - 6), word.start()))
     ]

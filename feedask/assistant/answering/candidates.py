@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from feedask.assistant.answering.quotes import rank_in
 from feedask.assistant.question.parsed import Question
-from feedask.assistant.search.hits import Hit
+from feedask.assistant.search.hits import Hit, Purpose
 from feedask.assistant.search.retrieval import Retriever
 from feedask.assistant.search.wanted import analyse
 from feedask.assistant.weights import Signals, score, threshold
@@ -32,7 +32,7 @@ class Candidate:
 
 
 def rank_articles(question: Question, retriever: Retriever, within: Filter) -> list[Candidate]:
-    found = retriever.search(question, within, ARTICLES_JUDGED, purpose="article")
+    found = retriever.search(question, within, ARTICLES_JUDGED, Purpose.ARTICLE)
     by_article: dict[int, list[Hit]] = {}
     for hit in found.by_part[0]:
         by_article.setdefault(hit.passage.article.id, []).append(hit)

@@ -12,6 +12,7 @@ from feedask.assistant.answer import Status
 from feedask.assistant.answering.quotes import Quote, widened
 from feedask.assistant.question.parsed import Expects
 from feedask.assistant.search.retrieval import Rankings, Retriever
+from feedask.assistant.search.wanted import Wanted
 from feedask.assistant.weights import Signals, score, threshold
 from feedask.text.plain import head
 from feedask.text.terms import fold, language_of
@@ -21,6 +22,7 @@ JUDGED = 3
 ENOUGH_WEIGHT = 3.0  # Beyond this, more matching words only show that the question is long.
 DOUBT = 1.3  # Within this of the threshold, in log-odds, the entailment model is asked as well.
 PREMISE_BYTES = 450
+LOW_RELEVANCE, LOW_COSINE = -0.6, 0.4  # What texts on other subjects get.
 _AS_STATEMENT = {
     r"为(?:什么|啥|何)": "因为某种原因",
     r"怎么样?|怎样|如何|咋": "以某种方式",
@@ -118,9 +120,25 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "own_relevance": top.signals.get("relevance", 0),
         "cosine": max(hit.signals.get("cosine", 0) for hit in hits),
         "abroad": top.hit.signals["foreign"] if "cosine" in top.hit.signals else 0,  # No word could be shared.
+        **_closeness_signals(wanted, found),
         "span": top.signals.get("span", 0),
         "span_odds": max(quote.signals.get("span_odds", -1.2) for quote in quotes),
     }
+
+
+def _closeness_signals(wanted: Wanted, found: Rankings) -> Signals:
+    """Of all that was found, and not only the best: any one passage can show that the feeds touch on the matter."""
+    hits = [hit for ranking in found.by_part for hit in ranking if hit.wanted is wanted]
+    read = [hit for hit in hits if "relevance" in hit.signals]
+    abroad = [hit for hit in read if hit.signals["foreign"]]
+    signals = {"any_coverage": max(hit.signals["coverage"] for hit in hits)}
+    if read:
+        # The models score a text in another language lower, so it has signals of its own.
+        signals["any_relevance"] = max(hit.signals["relevance"] for hit in read)
+        signals["any_cosine"] = max(hit.signals["cosine"] for hit in read)
+        signals["relevance_abroad"] = max([LOW_RELEVANCE, *(hit.signals["relevance"] for hit in abroad)])
+        signals["cosine_abroad"] = max([LOW_COSINE, *(hit.signals["cosine"] for hit in abroad)])
+    return signals
 
 
 def _agreement(ranking: list[Quote]) -> float:

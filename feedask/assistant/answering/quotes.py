@@ -98,9 +98,8 @@ def rank_in(retriever: Retriever, question: Question, hits: list[Hit], *, with_m
 
 def _sort(quotes: list[Quote], model: str) -> None:
     for quote in quotes:
-        part = quote.hit.wanted.part
-        has_its_words = len(set(quote.terms) & set(part.own_terms)) / (len(set(part.own_terms)) or 1)
-        quote.score = score(model, quote.signals) + ON_THE_VARIATION * part.is_variation * has_its_words
+        variation = quote.hit.wanted.part.share_of_the_variation(quote.terms)
+        quote.score = score(model, quote.signals) + ON_THE_VARIATION * variation
     quotes.sort(key=lambda quote: -quote.score)
 
 

@@ -1,5 +1,6 @@
 """A question, once it has been understood."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -89,6 +90,11 @@ class Part:
     def query(self) -> str:
         """As the local models get it."""
         return f"{self.background}: {self.text}" if self.background else self.text
+
+    def share_of_the_variation(self, found: Iterable[str]) -> float:
+        """For "what about X?", how much of X is among these terms. Zero for any other question."""
+        own = set(self.own_terms)
+        return len(own.intersection(found)) / len(own) if self.is_variation and own else 0
 
     @cached_property
     def own_terms(self) -> list[str]:

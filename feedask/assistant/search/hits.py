@@ -2,14 +2,22 @@
 
 import math
 from dataclasses import dataclass
+from enum import StrEnum
 
 from feedask.assistant.question.parsed import Part, Question
 from feedask.assistant.search.wanted import Wanted, analyse
-from feedask.assistant.weights import Signals
+from feedask.assistant.weights import Signals, score
 from feedask.store.records import Passage
 
 DAY = 86_400
 IN_CONTEXT, ON_THE_VARIATION = 2.5, 5.0  # In log-odds, as scores are.
+
+
+class Purpose(StrEnum):
+    """What a search is for. Each has weights of its own."""
+
+    PASSAGE = "passage"  # One that answers.
+    ARTICLE = "article"  # One that is meant.
 
 
 @dataclass
@@ -33,17 +41,10 @@ def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wa
     )
     sentence = passage.text[best.start : best.end] if best else ""
     in_sentence = wanted.found_in(sentence, best.terms if best else [])
-    is_foreign = (body if passage.text else analyse(article.title)).language != wanted.language and wanted.coverage(
-        found
-    ) < 0.5
-    # Being new is no merit where the question asks about a time that is over.
-    is_about_the_past = any(period.until and period.until < question.now for period in part.periods)
-    age = (
-        None
-        if article.published_at is None or is_about_the_past
-        else (question.now.timestamp() - article.published_at) / DAY
-    )
-    freshness = 0.0 if age is None or age < -1 else 1 / (1 + max(age, 0) / 14)
+    language = body.language if passage.text else analyse(article.title).language
+    is_foreign = language != wanted.language and wanted.coverage(found) < 0.5
+    age = _age_in_days(article.published_at, question, part)
+    freshness = 0.0 if age is None else 1 / (1 + age / 14)
     signals = {
         "bm25": bm25,
         "coverage": wanted.coverage(found),
@@ -60,20 +61,32 @@ def describe_hit(passage: Passage, question: Question, wanted: Wanted, whole: Wa
         "any_source": not whole.part.source_ids.isdisjoint(article.carrier_ids),
         "period": _closeness(article.published_at, part),
         "fresh": freshness,
-        "this_week": age is not None and -1 <= age <= 7,
-        "fresh_if_asked": freshness * question.wants_latest,
+        "this_week": age is not None and age <= 7,
+        "fresh_if_asked": freshness if question.wants_latest else 0,
         "foreign": is_foreign,
     }
     return Hit(passage, wanted, found, signals)
 
 
-def context_bonus(hit: Hit) -> float:
+def sort_hits(hits: list[Hit], model: str) -> None:
+    for hit in hits:
+        hit.score = score(model, hit.signals) + _context_bonus(hit)
+    hits.sort(key=lambda hit: -hit.score)
+
+
+def _context_bonus(hit: Hit) -> float:
     """For a follow-up: the articles just cited come first, and "what about X?" needs a passage that has X."""
     part = hit.wanted.part
-    has_its_words = len(hit.found.intersection(part.own_terms)) / (len(set(part.own_terms)) or 1)
-    return (
-        IN_CONTEXT * (hit.passage.article.id in part.article_ids) + ON_THE_VARIATION * part.is_variation * has_its_words
-    )
+    bonus = IN_CONTEXT if hit.passage.article.id in part.article_ids else 0
+    return bonus + ON_THE_VARIATION * part.share_of_the_variation(hit.found)
+
+
+def _age_in_days(published_at: int | None, question: Question, part: Part) -> float | None:
+    """None where being new is no merit: its date is unknown or to come, or the question is about a time now over."""
+    if published_at is None or any(period.until and period.until < question.now for period in part.periods):
+        return None
+    age = (question.now.timestamp() - published_at) / DAY
+    return None if age < -1 else max(age, 0)
 
 
 def _closeness(published_at: int | None, part: Part) -> float:
@@ -82,9 +95,11 @@ def _closeness(published_at: int | None, part: Part) -> float:
         return 0
     if published_at is None:
         return 0.4
-    bounds = (period.bounds for period in part.periods)
-    days_out = (
-        min(max((since or 0) - published_at, published_at - (until or published_at), 0) for since, until in bounds)
-        / DAY
-    )
-    return 1 / (1 + days_out / 2)
+    seconds_out = min(_seconds_outside(published_at, *period.bounds) for period in part.periods)
+    return 1 / (1 + seconds_out / DAY / 2)
+
+
+def _seconds_outside(moment: int, since: int | None, until: int | None) -> int:
+    if since and moment < since:
+        return since - moment
+    return max(moment - until, 0) if until else 0

@@ -2,25 +2,22 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
-from feedask.assistant.question.parsed import Kind, Part, Question
+from feedask.assistant.question.parsed import Part, Question
 from feedask.assistant.question.source_names import NAME_TOKEN
-from feedask.assistant.search.hits import DAY, Hit, context_bonus, describe_hit
+from feedask.assistant.search.hits import DAY, Hit, Purpose, describe_hit, sort_hits
+from feedask.assistant.search.reranking import FAR, rerank
 from feedask.assistant.search.wanted import Wanted, analyse
-from feedask.assistant.weights import score
 from feedask.models.catalog import EMBEDDER, RERANKER
 from feedask.store.library import Library
-from feedask.store.records import Filter, Passage
-from feedask.text.passages import table_header
-from feedask.text.plain import head
-from feedask.text.terms import fold, is_cjk, terms
+from feedask.store.records import Filter
+from feedask.text.terms import fold, is_cjk, language_of, terms
 
 if TYPE_CHECKING:
     from feedask.models.local import Models
@@ -29,12 +26,9 @@ T = TypeVar("T")
 CANDIDATES = 24
 PASSAGES_READ = 8
 POSTINGS = 30_000  # A query takes its rarest terms up to this many matches in all, which bounds its time.
-RERANKED, RERANKED_PER_PART, RERANKED_FOR_A_TOPIC = 8, 6, 16
-ENOUGH_RELEVANCE = (2.0, -2.0)  # Short of each of these scores from the reranker, it reads some more.
-GLANCE_BYTES = 350
 PHRASE_CANDIDATES = 2000
 LIKELY_PASSAGES, MUCH_OF_THE_WORDS = 5, 0.5
-IRRELEVANT, FAR = -4.0, 0.55  # A reranker's score, and a cosine.
+LOOKED_THROUGH, ABROAD = 150, 10
 
 
 @dataclass
@@ -62,9 +56,8 @@ class Retriever:
         self.mode = "semantic" if models else "keyword"
 
     def search(
-        self, question: Question, within: Filter, limit: int = PASSAGES_READ, purpose: str = "passage"
+        self, question: Question, within: Filter, limit: int = PASSAGES_READ, purpose: Purpose = Purpose.PASSAGE
     ) -> Rankings:
-        """`purpose` names the weights: "passage" for one that answers, or "article" for an article that is meant."""
         if self.models:
             self.models.prepare(EMBEDDER, RERANKER)
         wanted = [Wanted(part, self.library) for part in (question.whole, *question.parts)]
@@ -73,8 +66,8 @@ class Retriever:
             keyword, nearest = self._candidates(question, each, within, max(CANDIDATES, 2 * limit))
             best, passages = max(keyword.values(), default=1), self.library.passages(keyword | nearest)
             hits = [describe_hit(p, question, each, wanted[0], keyword.get(p.id, 0) / best) for p in passages]
-            _sort(hits, f"keyword.{purpose}")
-            rankings.append(self._rerank(question, hits, nearest, purpose) if self.models and hits else hits)
+            sort_hits(hits, f"keyword.{purpose}")
+            rankings.append(rerank(self.models, question, hits, nearest, purpose) if self.models and hits else hits)
         return Rankings(question, rankings)
 
     def likely_articles(self, part: Part, within: Filter) -> set[int]:
@@ -109,8 +102,15 @@ class Retriever:
         index, [vector] = vector_index(self.library.path), self.models.embed([wanted.part.query])
         nearest: dict[int, float] = {}
         for narrowed in filters[:2]:
-            nearest |= index.nearest(self.library, vector, narrowed, count)
+            found = index.nearest(self.library, vector, narrowed, max(count, LOOKED_THROUGH))
+            kept = [*islice(found, count), *self._in_another_language(list(found)[count:], wanted.language)]
+            nearest |= {passage_id: found[passage_id] for passage_id in kept}
         return keyword, nearest
+
+    def _in_another_language(self, passage_ids: list[int], language: str) -> list[int]:
+        """The first few. The embedder puts a text nearer to others in its own language, which would crowd these out."""
+        foreign = {p.id for p in self.library.passages(passage_ids) if language_of(p.text) != language}
+        return [passage_id for passage_id in passage_ids if passage_id in foreign][:ABROAD]
 
     def _affordable(self, wanted: Wanted, budget: int) -> list[str]:
         has_lone_character = any(len(term) == 1 and is_cjk(term) for term in wanted.rarity)
@@ -131,51 +131,6 @@ class Retriever:
         held = {p.id for p in passages if all(has_phrase(f"{p.article.title} ¶ {p.text}", each) for each in phrases)}
         return dict([item for item in scores.items() if item[0] in held][:count])
 
-    def _rerank(self, question: Question, hits: list[Hit], nearest: dict[int, float], purpose: str) -> list[Hit]:
-        """Fusing the two rankings does harm where one of them is junk, so the reranker orders the best of both."""
-        assert self.models
-        by_meaning = sorted(
-            (hit for hit in hits if hit.passage.id in nearest), key=lambda hit: -nearest[hit.passage.id]
-        )
-        abroad = [hit for hit in by_meaning if hit.signals["foreign"]]
-        turns = zip_longest(hits, by_meaning, abroad)
-        ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
-        is_topic = purpose == "article" and question.kind not in (Kind.FIND, Kind.SUMMARY)
-        if purpose == "article":  # One long article must not fill the pool.
-            ordered = _spread_over_articles(ordered, 1 if is_topic else 2)
-        models, query = self.models, hits[0].wanted.part.query
-
-        def relevances_of(batch: list[Hit]) -> list[float]:
-            return models.rank(query, [_glance(hit) if is_topic else _whole(hit.passage) for hit in batch])
-
-        count = RERANKED_FOR_A_TOPIC if is_topic else RERANKED_PER_PART if question.parts else RERANKED
-        relevances = relevances_of(ordered[:count])
-        for enough in ENOUGH_RELEVANCE if count == RERANKED else ():
-            if max(relevances) < enough:
-                relevances += relevances_of(ordered[len(relevances) :][:RERANKED_PER_PART])
-        pool, rest = ordered[: len(relevances)], ordered[len(relevances) :]
-        if (
-            max(relevances) < IRRELEVANT
-            and max(nearest.values(), default=0) < FAR
-            and not any(hit.found for hit in hits)
-        ):
-            return []  # Every question has nearest neighbours, however far away.
-        floor = min(nearest.values(), default=FAR)
-        for hit, relevance in zip(pool, relevances, strict=True):
-            hit.signals |= {
-                "relevance": relevance / 10,
-                "irrelevance": min(relevance + 2, 0) / 10,  # Shared words do not rescue such a passage.
-                "abroad": hit.signals["foreign"],
-                "relevance_of_part": relevance / 10 * bool(question.parts),
-                # Makes up for the shared words that a passage in another language cannot have, if it is relevant.
-                "relevance_abroad": hit.signals["foreign"] * max(relevance + 2, 0) / 10,
-                "cosine": nearest.get(hit.passage.id, floor),
-            }
-        _sort(pool, f"semantic.{purpose}")
-        for hit in rest:
-            hit.score = -math.inf
-        return pool + rest
-
 
 def has_phrase(text: str, phrase: str) -> bool:
     """Whole words in that order, whatever their case and the punctuation between them."""
@@ -184,33 +139,6 @@ def has_phrase(text: str, phrase: str) -> bool:
         for word in NAME_TOKEN.findall(fold(phrase))
     )
     return bool(re.search(r"[^\w¶]*".join(words), fold(text)))
-
-
-def _sort(hits: list[Hit], model: str) -> None:
-    for hit in hits:
-        hit.score = score(model, hit.signals) + context_bonus(hit)
-    hits.sort(key=lambda hit: -hit.score)
-
-
-def _whole(passage: Passage) -> str:
-    return " ".join(filter(None, [passage.article.title, table_header(passage.heading), passage.text]))
-
-
-def _glance(hit: Hit) -> str:
-    """The title, and the text from the first sentence that has a word of the subject."""
-    text = hit.passage.text
-    start = next((each.start for each in analyse(text).sentences if hit.found.intersection(each.terms)), 0)
-    return f"{hit.passage.article.title} {head(text[start:], GLANCE_BYTES)}"
-
-
-def _spread_over_articles(hits: list[Hit], most: int) -> list[Hit]:
-    seen: Counter[int] = Counter()
-    early: list[Hit] = []
-    late: list[Hit] = []
-    for hit in hits:
-        seen[hit.passage.article.id] += 1
-        (early if seen[hit.passage.article.id] <= most else late).append(hit)
-    return early + late
 
 
 def take_turns(
