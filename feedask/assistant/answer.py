@@ -37,6 +37,24 @@ class Checker(StrEnum):
     SECOND_READING = "second_reading"
 
 
+class Confidence(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+class StopReason(StrEnum):
+    DONE = "done"
+    ROUNDS = "rounds"
+    TOOL_CALLS = "tool_calls"
+    TIME = "time"
+    COST = "cost"
+    TOKENS = "tokens"
+    REPEAT = "repeat"
+    MODEL_ERROR = "model_error"
+    CANCELLED = "cancelled"
+
+
 @dataclass
 class Claim:
     text: str
@@ -101,9 +119,9 @@ class Answer:
     unfinished: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     next_step: str | None = None
-    confidence: str = "low"
+    confidence: Confidence = Confidence.LOW
     usage: Usage = field(default_factory=Usage)
-    stop_reason: str = "done"
+    stop_reason: StopReason = StopReason.DONE
     background: list[str] = field(default_factory=list)  # General knowledge, not from the feeds.
     user_notes: list[str] = field(default_factory=list)
     question: str = ""
@@ -150,8 +168,10 @@ class Answer:
         lists = {name: [kind(**item) for item in data[name]] for name, kind in kinds.items()}
         values: dict[str, Any] = data | lists | {"usage": Usage(**data["usage"]), "status": Status(data["status"])}
         # Format 1 kept no kind, context or checker. It checked by words.
-        for claim in values["claims"] if "kind" not in data else ():
-            claim.checker = Checker.NONE if claim.checked == Check.VERBATIM else Checker.WORDS
+        if "kind" not in data:
+            for claim in values["claims"]:
+                claim.checker = Checker.NONE if claim.checked == Check.VERBATIM else Checker.WORDS
+        values |= {"confidence": Confidence(data["confidence"]), "stop_reason": StopReason(data["stop_reason"])}
         values["kind"] = Kind(data.get("kind") or (Kind.NEWS if values.pop("is_news") else Kind.FACT))
         cited = [citation.article_id for citation in values["citations"]]
         values["context"] = Context(**data.get("context") or {"question": data["understood"], "article_ids": cited})

@@ -5,15 +5,16 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from feedask.assistant.answer import Answer, Status, Usage, total_line
-from feedask.assistant.answering.articles import gather_find, gather_list
 from feedask.assistant.answering.corrections import answer_correction
 from feedask.assistant.answering.digest import gather_digest, with_skipped_stories
 from feedask.assistant.answering.facts import gather_facts
+from feedask.assistant.answering.finding import gather_find
+from feedask.assistant.answering.lists import gather_list
 from feedask.assistant.answering.summary import gather_reading, gather_summary
 from feedask.assistant.answering.topics import gather_comparison, gather_news, gather_topic
 from feedask.assistant.answering.writing import write_from_store
@@ -79,7 +80,9 @@ class Assistant:
         started = self._clock()
         with open_tools(self.database, self.settings, asking.now) as everything:
             if models := everything.retriever.models:
-                models.prepare(EMBEDDER, RERANKER, *([] if CJK_RUN.search(words) else [READER]))
+                models.prepare(EMBEDDER, RERANKER)
+                if not CJK_RUN.search(words):
+                    models.prepare(READER)
             tools = everything.narrowed(everything.filter(asking.since, asking.until, asking.source))
             question = understand(words, asking.earlier[-1] if asking.earlier else None, tools.library, asking.now)
             journal = Journal(question.language, asking.listener, asking.cancelled)
@@ -125,15 +128,8 @@ class Assistant:
         from feedask.assistant.agent.loop import Agent
 
         budget = Budget(self.settings, Usage(tool_calls=1), self._clock, started)
-        agent = Agent(
-            evidence,
-            tools,
-            journal,
-            earlier,
-            self._clients,
-            budget,
-            lambda: open_tools(self.database, self.settings, question.now),
-        )
+        reopen = partial(open_tools, self.database, self.settings, question.now)
+        agent = Agent(evidence, tools, journal, earlier, self._clients, budget, reopen)
         draft = or_from_store(agent.run(), evidence, tools.retriever, journal)
         draft.answer.usage = budget.usage
         return draft

@@ -15,7 +15,7 @@ _CRUMB = re.compile(
     r"|subscribe to our|all rights reserved|hide caption|(?:/|via )\s*getty images|(?:we use|accept) cookies"
     r"| [>»›] .* [>»›] "
     r"|to read this article in full|点击(?:[这此上下]|查看|阅读|关注|进入|链接)|扫码关注|扫描二维码|关注我们"
-    r"|责任编辑|版权所有|阅读全文|[上下]一篇[：:]|转载请",
+    r"|最早出[现現][于於]|责任编辑|版权所有|阅读全文|[上下]一篇[：:]|转载请",
     re.IGNORECASE,
 )
 _BLOCK = re.compile(r"\s*\n(?:```\n(?s:.*?)\n```|(?:- |\d+\. |\| |> ).*(?:\n+(?:- |\d+\. |\| |> |  ).*)*)")
@@ -47,6 +47,11 @@ def is_prose(sentence: str) -> bool:
     return words >= least and not is_menu and not _CRUMB.search(sentence) and not _ORDER.search(sentence)
 
 
+def is_complete(sentence: str) -> bool:
+    """Whether it ends as a statement does, and is not cut off."""
+    return bool(re.search(r"""(?<!\.\.)[.。!！][”’"')）]*$""", sentence))
+
+
 def needs_context(sentence: str) -> bool:
     """Whether its subject is a pronoun that points at an earlier sentence."""
     return bool(_PRONOUN.match(without_marker(sentence)) or _SPEAKER.search(sentence))
@@ -56,12 +61,12 @@ def standing_alone(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[in
     """The first and last sentence of each possible quotation. A pronoun brings along up to two sentences before it."""
     sentences = [text[start:end] for start, end in spans]
     for last, sentence in enumerate(sentences):
+        if not is_prose(sentence):
+            continue
         first = last
         while first > 0 and last - first < 2 and needs_context(sentences[first]):
             first -= 1
         fits = first == last or len(text[spans[first][0] : spans[last][1]].encode()) <= MAX_JOINED_BYTES
-        if not is_prose(sentence):
-            continue
         # With nothing to bring along, it still has its article's title beside it.
         yield first if fits and is_prose(sentences[first]) else last, last
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from feedask.assistant.answer import Usage
+from feedask.assistant.answer import StopReason, Usage
 from feedask.settings import Settings
 
 MIN_REPLY_TOKENS = 200
@@ -54,8 +54,8 @@ class Budget:
     def tool_calls_left(self) -> int:
         return self.limits.max_tool_calls - self.usage.tool_calls
 
-    def allow(self, prompt_tokens: int, price: Price | None, *, is_last: bool) -> Allowance | str:
-        """What the next request may use, or the name of the limit that forbids it.
+    def allow(self, prompt_tokens: int, price: Price | None, *, is_last: bool) -> Allowance | StopReason:
+        """What the next request may use, or the limit that forbids it.
 
         Any request but the last must leave the last one its round, time, tokens and money, and the second reading its.
         """
@@ -71,11 +71,11 @@ class Budget:
             by_cost = (self.limits.max_cost - self.spent - inputs * price.input) / max(price.output, 1e-15) - outputs
         seconds = self.seconds_left if is_last else self.seconds_for_research
         exhausted = {
-            "rounds": self.rounds_left < rounds,
-            "tool_calls": not is_last and self.tool_calls_left < 1,
-            "time": seconds <= 0,
-            "cost": by_cost < MIN_REPLY_TOKENS,
-            "tokens": by_tokens < MIN_REPLY_TOKENS,
+            StopReason.ROUNDS: self.rounds_left < rounds,
+            StopReason.TOOL_CALLS: not is_last and self.tool_calls_left < 1,
+            StopReason.TIME: seconds <= 0,
+            StopReason.COST: by_cost < MIN_REPLY_TOKENS,
+            StopReason.TOKENS: by_tokens < MIN_REPLY_TOKENS,
         }
         limit = next((name for name, is_reached in exhausted.items() if is_reached), None)
         return limit or Allowance(int(min(self.limits.reply_tokens, by_tokens, by_cost)), seconds)

@@ -19,12 +19,9 @@ def or_from_store(draft: Draft, evidence: Evidence, retriever: Retriever, journa
     quoted = write_from_store(evidence, retriever, journal)
     if written.status is Status.NO_ANSWER:
         return _with_leads(draft, quoted, language)
-    for search in draft.searches if evidence.rankings else ():  # The model's own searches may have found more.
-        if (
-            not quoted.answer.claims
-            and (other := write_from_store(replace(evidence, rankings=search), retriever, journal)).answer.claims
-        ):
-            quoted = other
+    if evidence.rankings and not quoted.answer.claims:  # The model's own searches may have found more.
+        others = (write_from_store(replace(evidence, rankings=each), retriever, journal) for each in draft.searches)
+        quoted = next((other for other in others if other.answer.claims), quoted)
     answer = quoted.answer
     answer.unverified, answer.stop_reason = written.unverified, written.stop_reason
     answer.background = written.background

@@ -32,8 +32,8 @@ def checked_header(opener: str, known: str) -> str:
     if "|" not in opener:
         return opener
     allowed = _FRAMING_TERMS.union(terms(known))
-    return re.sub(
-        r"[^|\n]+",
-        lambda cell: cell[0] if allowed.issuperset(content_terms(cell[0])) and not _VERB.search(cell[0]) else " ",
-        opener,
-    )
+
+    def checked(cell: re.Match[str]) -> str:
+        return cell[0] if allowed.issuperset(content_terms(cell[0])) and not _VERB.search(cell[0]) else " "
+
+    return re.sub(r"[^|\n]+", checked, opener)

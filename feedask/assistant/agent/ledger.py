@@ -26,6 +26,8 @@ class Ledger:
             return {"ref": ref, "title": article.title, "shown_above": True}
         if length is None or len(text) <= length:
             self.in_view.add(ref)
+        else:
+            text = shorten(text, length) if length else ""
         shown: dict[str, Any] = {
             "ref": ref,
             "article_id": article.id,
@@ -33,7 +35,7 @@ class Ledger:
             "source": article.source,
             "authors": article.authors[:5],
             "published": (iso(article.published_at) or "unknown")[:10],
-            "text": (text if length is None else shorten(text, length) if length else "") or article.title,
+            "text": text or article.title,
             "teaser_only": article.teaser,
         }
         return {name: value for name, value in shown.items() if value or name == "text"}

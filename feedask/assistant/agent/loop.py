@@ -14,7 +14,7 @@ from feedask.assistant.agent.second_reading import Readings, read_verdicts, read
 from feedask.assistant.agent.statements import MARKERS
 from feedask.assistant.agent.tool_runner import ToolRunner
 from feedask.assistant.agent.transcript import Transcript
-from feedask.assistant.answer import Answer, Status
+from feedask.assistant.answer import Answer, Status, StopReason
 from feedask.assistant.checking.live_links import defang
 from feedask.assistant.evidence import Draft, Evidence
 from feedask.assistant.journal import Journal
@@ -63,7 +63,7 @@ class Agent:
         except Stop as stop:
             self._stop = stop
         except KeyboardInterrupt:
-            self._stop = Stop("cancelled")
+            self._stop = Stop(StopReason.CANCELLED)
         return Draft(self._concluded(), list(self._runner.ledger.passages.values()), searches=self._runner.searches)
 
     def _research(self) -> Reply | None:
@@ -73,7 +73,7 @@ class Agent:
             try:
                 reply = self._requester.request(is_last=False)
             except Stop as stop:
-                if stop.reason in ("model_error", "cancelled"):
+                if stop.reason in (StopReason.MODEL_ERROR, StopReason.CANCELLED):
                     raise
                 self._stop = stop
                 return None
@@ -83,11 +83,11 @@ class Agent:
                 reply.calls = []  # Calls that were cut off are not run.
                 self._transcript.add(reply, self._requester.client).notice = prompt(reply.problem)
                 if (unusable := unusable + 1) > UNUSABLE_REPLIES:
-                    raise Stop("model_error", Message("replies_unusable"))
+                    raise Stop(StopReason.MODEL_ERROR, Message("replies_unusable"))
             else:
                 results = self._runner.run(reply.calls)
                 self._transcript.add(reply, self._requester.client).results = results
-        self._stop = Stop("repeat")
+        self._stop = Stop(StopReason.REPEAT)
         return None
 
     def _last_answer(self) -> Reply:
@@ -95,7 +95,7 @@ class Agent:
         assert self._stop
         if reply.calls or reply.problem:
             raise self._stop
-        if not any(turn.reply.calls for turn in self._transcript.turns) and self._stop.reason != "time":
+        if not any(turn.reply.calls for turn in self._transcript.turns) and self._stop.reason is not StopReason.TIME:
             self._stop = None  # No research was cut short: the model had asked for none.
         return reply
 
@@ -111,7 +111,7 @@ class Agent:
         if may_repair and review.answer.unverified:
             self._repaired(review)
         if self._journal.cancelled.is_set():
-            raise Stop("cancelled")
+            raise Stop(StopReason.CANCELLED)
 
     def _review(self, draft: str) -> Review:
         self._journal.tell("checking")
@@ -159,7 +159,7 @@ class Agent:
             why = say(self._language, self._stop.reason, cause=defang(str(self._stop)))
             answer.stop_reason = self._stop.reason
             answer.unfinished.append(say(self._language, "unfinished", why=why.rstrip(".")))
-            answer.status = Status.PARTIAL if answer.status == Status.ANSWERED else answer.status
+            answer.status = Status.PARTIAL if answer.status is Status.ANSWERED else answer.status
         return answer
 
 
@@ -186,7 +186,7 @@ def _system_prompt(question: Question, library: Library, budget: Budget, reads_t
         rounds=budget.rounds_left,
         tool_calls=budget.tool_calls_left,
         language="Chinese" if question.language == "zh" else "the question's language",
-        **MARKERS,
+        **{str(role): marker for role, marker in MARKERS.items()},
     )
 
 

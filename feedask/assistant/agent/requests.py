@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 from feedask.assistant.agent.budget import Allowance, Budget
 from feedask.assistant.agent.provider.client import ModelClient
-from feedask.assistant.agent.provider.replies import ModelError, Reply, estimate_tokens
+from feedask.assistant.agent.provider.replies import Failure, ModelError, Reply, estimate_tokens
 from feedask.assistant.agent.transcript import ChatMessage, Transcript
+from feedask.assistant.answer import StopReason
 from feedask.assistant.journal import Journal
 from feedask.assistant.search.registry import REGISTRY
 from feedask.messages import Message, say
@@ -15,9 +16,9 @@ FIRST_WAIT_SECONDS = 0.5
 
 
 class Stop(Exception):
-    """The loop cannot go on as it was. `reason` is a stop_reason."""
+    """The loop cannot go on as it was."""
 
-    def __init__(self, reason: str, cause: str = "") -> None:
+    def __init__(self, reason: StopReason, cause: str = "") -> None:
         super().__init__(cause)
         self.reason = reason
 
@@ -36,17 +37,17 @@ class Requester:
             messages, tools, estimate = self._fitted(is_last)
             allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=is_last)
             if self._journal.cancelled.is_set():
-                raise Stop("cancelled")
-            if isinstance(allowance, str):
-                raise Stop("model_error" if cause and is_last else allowance, cause)
+                raise Stop(StopReason.CANCELLED)
+            if isinstance(allowance, StopReason):
+                raise Stop(StopReason.MODEL_ERROR if cause and is_last else allowance, cause)
             try:
                 return self._send(messages, tools, estimate, allowance)
             except ModelError as error:
                 self._note_failure(error, estimate)
-                if error.kind in ("time", "cancelled"):
-                    if error.kind == "time" and self._fallbacks:
+                if error.kind in (Failure.TIME, Failure.CANCELLED):
+                    if error.kind is Failure.TIME and self._fallbacks:
                         self._fall_back(Message("no_reply_in_time"))
-                    raise Stop(error.kind) from error
+                    raise Stop(StopReason(error.kind)) from error
                 cause = str(error)
                 self._journal.tell("failed", cause=cause)
                 failures = self._recover(error, failures + 1, estimate)
@@ -55,7 +56,7 @@ class Requester:
         """One try at a request that is no part of the conversation. None if it cannot be made."""
         estimate = estimate_tokens(messages)
         allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=True)
-        if isinstance(allowance, str) or self._journal.cancelled.is_set():
+        if isinstance(allowance, StopReason) or self._journal.cancelled.is_set():
             return None
         try:
             return self._send(messages, [], estimate, allowance)
@@ -65,7 +66,7 @@ class Requester:
 
     def _note_failure(self, error: ModelError, estimate: int) -> None:
         self._journal.record("error", kind=error.kind, cause=str(error))
-        if error.kind in ("time", "cancelled"):  # It may be billed all the same.
+        if error.kind in (Failure.TIME, Failure.CANCELLED):  # It may be billed all the same.
             self._budget.charge(estimate, self.client.pricing.cost(estimate, 0))
 
     def _fitted(self, is_last: bool) -> tuple[list[ChatMessage], list[ChatMessage], int]:
@@ -74,7 +75,7 @@ class Requester:
             messages = self._transcript.messages(self.client, as_text=self.client.calls_as_text, is_last=is_last)
             estimate = estimate_tokens([messages, tools])
             allowance = self._budget.allow(int(estimate * self._undercount), self.client.pricing.price, is_last=True)
-            is_too_dear = is_last and allowance in ("tokens", "cost")
+            is_too_dear = is_last and allowance in (StopReason.TOKENS, StopReason.COST)
             if (estimate <= self._context_tokens and not is_too_dear) or not self._transcript.shorten_oldest():
                 return messages, tools, estimate
 
@@ -89,7 +90,7 @@ class Requester:
         try:
             reply = self.client.complete(messages, tools, allowance, self._journal.cancelled)
         except KeyboardInterrupt:
-            raise ModelError("cancelled") from None
+            raise ModelError(Failure.CANCELLED) from None
         budget.slowest = max(budget.slowest, budget.clock() - started)
         if not reply.input_tokens:
             reply.input_tokens = estimate
@@ -103,7 +104,7 @@ class Requester:
             "reply", calls=[[call.name, call.arguments] for call in reply.calls], **asdict(budget.usage)
         )
         if reply.is_withheld:
-            raise ModelError("fatal", Message("reply_withheld"))
+            raise ModelError(Failure.FATAL, Message("reply_withheld"))
         return reply
 
     def _recover(self, error: ModelError, failures: int, estimate: int) -> int:
@@ -112,15 +113,15 @@ class Requester:
         may_retry = failures < (2 if self._fallbacks else TRIES) and self._budget.rounds_left > len(self._fallbacks)
         if self.client.adapt_to(error):
             return failures - 1
-        if error.kind == "overflow" and may_retry and self._transcript.shorten_oldest():
+        if error.kind is Failure.OVERFLOW and may_retry and self._transcript.shorten_oldest():
             self._context_tokens = estimate // 2
-        elif error.kind == "transient" and may_retry and wait < self._budget.seconds_for_research:
+        elif error.kind is Failure.TRANSIENT and may_retry and wait < self._budget.seconds_for_research:
             self._journal.cancelled.wait(wait)
         elif self._fallbacks:
             self._fall_back(str(error))
             return 0
         else:
-            raise Stop("model_error", str(error))
+            raise Stop(StopReason.MODEL_ERROR, str(error))
         return failures
 
     def _fall_back(self, cause: str) -> None:

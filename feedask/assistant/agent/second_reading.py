@@ -1,5 +1,4 @@
-"""With no local models, the chat model reads each sentence beside its passages, in a context that holds nothing
-else."""
+"""With no local models, the chat model reads each sentence beside its passages, and is shown nothing else."""
 
 import re
 
@@ -36,9 +35,8 @@ def read_verdicts(reply: str, sentences: list[str]) -> Readings:
     found = _VERDICT.findall(reply)
     if sorted(number for number, _, _ in found) != sorted(str(n) for n in range(1, len(sentences) + 1)):
         return {}
-    return {
-        sentences[int(number) - 1]: None
-        if verdict.lower() == "yes"
-        else Fault("read_otherwise", shorten(defang(why), 160))
-        for number, verdict, why in found
-    }
+    readings: Readings = {}
+    for number, verdict, why in found:
+        fault = Fault("read_otherwise", shorten(defang(why), 160))
+        readings[sentences[int(number) - 1]] = None if verdict.lower() == "yes" else fault
+    return readings

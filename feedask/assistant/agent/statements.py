@@ -2,20 +2,32 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from feedask.assistant.answer import is_table_row
 from feedask.text.figures import figures
 from feedask.text.plain import printable
 from feedask.text.sentences import sentence_spans
 
+
+class Role(StrEnum):
+    CLAIM = auto()
+    MISSING = auto()  # The feeds do not say.
+    PARTLY = auto()  # They do not say the rest.
+    ASK = auto()
+    INFERENCE = auto()
+    BACKGROUND = auto()
+    NEXT = auto()
+
+
 # The prompt takes its spelling of the markers from here.
 MARKERS = {
-    "missing": "NOT_IN_FEEDS",
-    "partly": "BUT_NOT_IN_FEEDS",
-    "ask": "ASK_BACK",
-    "inference": "INFERENCE",
-    "background": "BACKGROUND",
-    "next": "NEXT",
+    Role.MISSING: "NOT_IN_FEEDS",
+    Role.PARTLY: "BUT_NOT_IN_FEEDS",
+    Role.ASK: "ASK_BACK",
+    Role.INFERENCE: "INFERENCE",
+    Role.BACKGROUND: "BACKGROUND",
+    Role.NEXT: "NEXT",
 }
 MAX_DRAFT_LENGTH = 20_000
 _MARKER = re.compile(rf"[\[*_]*\b({'|'.join(MARKERS.values())})(?:[\]*_]*\s*[:：][*_]*|[\]*_.]*$)\s*", re.MULTILINE)
@@ -34,7 +46,7 @@ _SLOT = "\x00"
 @dataclass
 class Statement:
     text: str
-    role: str = "claim"  # claim, or a key of MARKERS
+    role: Role = Role.CLAIM
     refs: list[str] = field(default_factory=list)
     anchor: str = ""
     opener: str = "\n\n"  # What starts its paragraph, list item or table.
@@ -67,8 +79,8 @@ def _prose(draft: str, first_block: int) -> list[Statement]:
         if _RULE.fullmatch(line):
             table = table if "|" in line else None
             continue
-        role = next((role for role, marker in MARKERS.items() if line.startswith(f"{marker}: ")), "claim")
-        if role != "claim":
+        role = next((role for role, marker in MARKERS.items() if line.startswith(f"{marker}: ")), Role.CLAIM)
+        if role is not Role.CLAIM:
             statements.append(_whole(line.partition(": ")[2], role))
         elif is_table_row(_REF.sub("", line).strip()):
             if "".join(lines[n + 1 : n + 2]).count("---") and _is_plain_header(line):
@@ -86,13 +98,12 @@ def _prose(draft: str, first_block: int) -> list[Statement]:
 
 def _is_plain_header(line: str) -> bool:
     """Anything more than short labels is a row, and is checked as one."""
-    return all(
-        len(cell.split()) <= 3 and len(cell.encode()) <= 30 and not re.search(r"[.<\[&]", cell)
-        for cell in line.split("|")
-    ) and not figures(line)
+    cells = line.split("|")
+    is_short = all(len(cell.split()) <= 3 and len(cell.encode()) <= 30 for cell in cells)
+    return is_short and not re.search(r"[.<\[&]", line) and not figures(line)
 
 
-def _whole(line: str, role: str) -> Statement:
+def _whole(line: str, role: Role) -> Statement:
     return _with_refs(Statement(_REF.sub("", line).strip(), role), list(_REF.finditer(line)))
 
 
@@ -112,11 +123,12 @@ def _sentences(line: str, opener: str, block: int) -> list[Statement]:
     own: list[re.Match[str]] = []
     limit = len(text)
     for start, end in reversed(sentence_spans(text)):
-        own = [
+        here = (
             mark for mark, place in zip(marks, places, strict=True) if (start < place or not start) and place <= limit
-        ] or own
+        )
+        own = list(here) or own
         limit = start
         if any(map(str.isalnum, text[start:end])):
-            role = "inference" if _YES_OR_NO.fullmatch(text, start, end) else "claim"
+            role = Role.INFERENCE if _YES_OR_NO.fullmatch(text, start, end) else Role.CLAIM
             statements.insert(0, _with_refs(Statement(text[start:end], role, opener=opener, block=block), own))
     return statements

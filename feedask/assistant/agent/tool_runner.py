@@ -88,11 +88,8 @@ class ToolRunner:
         if not future.done():
             return self._failure("the call timed out")
         if error := future.exception():
-            known = (
-                error
-                if isinstance(error, FeedaskError)
-                else FeedaskError(Message("tool_failed", error=type(error).__name__))
-            )
+            unexpected = FeedaskError(Message("tool_failed", error=type(error).__name__))
+            known = error if isinstance(error, FeedaskError) else unexpected
             return self._failure(str(known)) | {"status": known.status}
         outcome = future.result()
         if isinstance(outcome, Page):
@@ -101,7 +98,9 @@ class ToolRunner:
         self._journal.tell("found", count=len(outcome.items))
         self.searches += [outcome.rankings] if outcome.rankings else []
         listed = self._tools.library.openings([item for item in outcome.items if isinstance(item, Article)])
-        length = 0 if outcome.titles_only else OPENING_LENGTH if listed else None
+        length = OPENING_LENGTH if listed else None
+        if outcome.titles_only:
+            length = 0
         shown = self.present(listed or [item for item in outcome.items if isinstance(item, Passage)], length)
         self.ledger.totals.add(outcome.total)
         more = {"next_offset": outcome.next_offset, "undated_left_out": outcome.undated_left_out}

@@ -44,13 +44,11 @@ class Transcript:
         return self.turns[-1]
 
     def messages(self, server: object, *, as_text: bool, is_last: bool) -> list[ChatMessage]:
-        tools = (
-            prompt("text_tools", tools=dump([t["function"] for t in REGISTRY.for_model()]))
-            if as_text and not is_last
-            else ""
-        )
+        system = self.system
+        if as_text and not is_last:
+            system += prompt("text_tools", tools=dump([tool["function"] for tool in REGISTRY.for_model()]))
         opening = prompt("question", history=self.history, results=dump(self.first_results), question=self.question)
-        messages = [{"role": "system", "content": self.system + tools}, {"role": "user", "content": opening}]
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": opening}]
         for turn in self.turns:
             # Gemini and DeepSeek refuse a native call that lacks their own signature or reasoning.
             is_own = turn.server is server
@@ -90,9 +88,9 @@ def _tell(messages: list[ChatMessage], notice: str) -> None:
 
 def _messages(turn: Turn, is_same_server: bool, as_text: bool) -> Iterator[ChatMessage]:
     reply = turn.reply
-    said: ChatMessage = {"role": "assistant", "content": reply.text or "…"} | (
-        reply.reasoning if is_same_server else {}
-    )
+    said: ChatMessage = {"role": "assistant", "content": reply.text or "…"}
+    if is_same_server:
+        said |= reply.reasoning
     # Ollama rejects a history in which a call's arguments are not a JSON object.
     calls = [(call, call.arguments if isinstance(call.arguments, dict) else {}) for call in reply.calls]
     if not calls:

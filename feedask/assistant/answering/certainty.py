@@ -11,6 +11,7 @@ from typing import NamedTuple
 from feedask.assistant.answer import Status
 from feedask.assistant.answering.quotes import Quote, widened
 from feedask.assistant.question.parsed import Expects
+from feedask.assistant.search.hits import LEAD_OVER_NOTHING
 from feedask.assistant.search.retrieval import Rankings, Retriever
 from feedask.assistant.search.wanted import Wanted
 from feedask.assistant.weights import Signals, score, threshold
@@ -89,7 +90,7 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
     rivals = [hit for hit in everything if hit.passage.article.story_id != top.passage.article.story_id]
     covered, known = wanted.coverage(fullest), wanted.coverage(wanted.rarity.keys() - wanted.unknown)
     agreement = _agreement(ranking)
-    rival_score = rivals[0].score if rivals else top.hit.score - 8
+    lead = top.hit.score - rivals[0].score if rivals else LEAD_OVER_NOTHING
     return {
         "bias": 1,
         "coverage": covered,
@@ -103,9 +104,9 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
         "own_sentence": top.signals["coverage"],
         "present": min(wanted.weight(fullest), ENOUGH_WEIGHT),
         "phrasing": max(hit.signals["phrasing"] for hit in hits),
-        "article_lead": math.tanh((top.hit.score - rival_score) / 6),
+        "article_lead": math.tanh(lead / 6),
         "agreement": agreement,
-        "stands_out_or_is_agreed": max(agreement, math.tanh((top.hit.score - rival_score) / 4)),
+        "stands_out_or_is_agreed": max(agreement, math.tanh(lead / 4)),
         "nearly_complete": max(wanted.coverage(top.found) - 0.7, 0) / 0.3,
         "sentence_share": -math.log(sum(math.exp(quote.score - top.score) for quote in ranking)),
         "rarest_missing": -wanted.rarest_missing(fullest),
@@ -159,7 +160,7 @@ def reading_signals(retriever: Retriever, ranking: list[Quote]) -> Signals:
     assert retriever.models
     top = ranking[0]
     premise = top.readable if top.header else widened(top, PREMISE_BYTES).text
-    if top.start < 0:
+    if top.is_title:
         premise = head(top.passage.text, PREMISE_BYTES)
     statement = as_statement(top.hit.wanted.part.query)
     [entailment] = retriever.models.entail([(f"{top.passage.article.title}. {premise}", statement)])

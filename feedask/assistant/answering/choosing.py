@@ -48,7 +48,7 @@ def choose_leads(rankings: list[list[Quote]]) -> list[Quote]:
     leads: list[Quote] = []
     for quote in take_turns(close, lambda quote: quote.score, lambda *_: False, 4 * MAX_LEADS):
         # A lead is shown with its article's title.
-        is_shown = quote.start < 0 and any(lead.passage.article.id == quote.passage.article.id for lead in leads)
+        is_shown = quote.is_title and any(lead.passage.article.id == quote.passage.article.id for lead in leads)
         if len(leads) < MAX_LEADS and not is_shown and not any(_repeats(quote, lead) for lead in leads):
             leads.append(widened(quote, LEAD_BYTES))
     return leads
@@ -60,8 +60,8 @@ def _near_the_best(rankings: list[list[Quote]], margin: float) -> list[list[Quot
 
 def _with_its_block(quote: Quote, library: Library, wants_steps: bool) -> Quote:
     """A sentence that ends in a colon brings its list or code, and a step brings the other steps."""
-    text, end = quote.passage.text, quote.start + len(quote.text)
-    if quote.start < 0:
+    text, end = quote.passage.text, quote.end
+    if quote.is_title:
         return quote
     if wants_steps and (steps := list_around(text, quote.start)):
         start, end = steps
@@ -71,7 +71,7 @@ def _with_its_block(quote: Quote, library: Library, wants_steps: bool) -> Quote:
         ]
         text += "".join(following)
         start, end = quote.start, end_of_block(text, end)
-        if end == quote.start + len(quote.text):  # It introduces a plain sentence.
+        if end == quote.end:  # It introduces a plain sentence.
             end = next((each.end for each in analyse(text).sentences if each.start >= end), end)
     else:
         return quote
@@ -90,11 +90,8 @@ def _is_same_story(quote: Quote, best: Quote) -> bool:
 
 
 def _repeats(quote: Quote, earlier: Quote) -> bool:
-    is_one_passage = quote.passage.id == earlier.passage.id and min(quote.start, earlier.start) >= 0
-    if (
-        is_one_passage
-        and quote.start < earlier.start + len(earlier.text)
-        and earlier.start < quote.start + len(quote.text)
+    if quote.passage.id == earlier.passage.id and (
+        quote.has_position(earlier.start) or earlier.has_position(quote.start)
     ):
         return True
     own, seen = set(quote.terms), set(earlier.terms)

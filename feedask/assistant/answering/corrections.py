@@ -34,11 +34,10 @@ def answer_correction(question: Question, tools: Tools, journal: Journal) -> Dra
         if wanted.coverage(quote.found) >= ON_SUBJECT and _agrees(quote.text, correction, wanted)
     ]
     seen = [hit.passage for hits in found.evidence for hit in hits]
-    draft = (
-        Draft(answer_with(agreeing[:2]), seen)
-        if agreeing
-        else quote_facts(gather_facts(asked, tools, journal), retriever, journal)
-    )
+    if agreeing:
+        draft = Draft(answer_with(agreeing[:2]), seen)
+    else:
+        draft = quote_facts(gather_facts(asked, tools, journal), retriever, journal)
     draft.answer.notes.append(say(question.language, "agree" if agreeing else "disagree"))
     draft.answer.usage = Usage(tool_calls=2)
     return draft
@@ -54,7 +53,8 @@ def _agrees(sentence: str, correction: str, wanted: Wanted) -> bool:
         return has_value and (not wanted.part.asks_for_a_figure or wanted.has_kind(clause.title()))
 
     said = clauses(sentence) if len(given) == 1 else [sentence]
-    return is_negated(correction) <= is_negated(sentence) and any(map(states_it, said))
+    lacks_the_negation = is_negated(correction) and not is_negated(sentence)
+    return not lacks_the_negation and any(map(states_it, said))
 
 
 def _is_same(given: Figure, stored: Figure) -> bool:

@@ -56,9 +56,9 @@ def answer_watched(words: str, articles: list[Article], tools: Tools, told: set[
     question = replace(question, whole=replace(question.whole, periods=()), ask_back="")
     tools, journal = tools.narrowed(Filter(article_ids=tuple(article.id for article in articles))), Journal()
     nothing = Answer(Status.NO_ANSWER)
-    if question.whole.text and not (likely := tools.retriever.likely_articles(question.whole, tools.scope)):
-        return nothing
     if question.whole.text:
+        if not (likely := tools.retriever.likely_articles(question.whole, tools.scope)):
+            return nothing
         tools = tools.narrowed(Filter(article_ids=tuple(likely)))
     if question.kind is Kind.FACT:
         answer = quote_facts(gather_facts(question, tools, journal), tools.retriever, journal).answer

@@ -29,6 +29,7 @@ from feedask.text.words import subject_of
 FIRST_PASSAGES = 6
 FAR_BEHIND = 7.0  # A passage this far below the best, in log-odds, would only distract a chat model.
 NEW_SUBJECT, NEW_SUBJECT_OF_A_FOLLOW_UP = 0.4, 1.0  # The weight of a question's words that the context lacks.
+NEARLY_AS_GOOD = 3.0
 TRACED = 8
 
 
@@ -39,12 +40,8 @@ def gather_facts(question: Question, tools: Tools, journal: Journal) -> Evidence
     if question.phrases and not found.evidence:
         notes.append(say(question.language, "phrase_absent"))
         found = retriever.search(replace(question, phrases=()), within)
-    if (
-        question.context
-        and not question.repeats_the_last
-        and not question.whole.background
-        and question.kind is Kind.FACT
-    ):
+    is_settled = question.repeats_the_last or question.whole.background
+    if question.context and question.kind is Kind.FACT and not is_settled:
         if _has_new_subject(question, found, tools.library):
             question = replace(question, context=None)
         else:
@@ -94,19 +91,17 @@ def quote_facts(evidence: Evidence, retriever: Retriever, journal: Journal) -> D
     kept = [(ranking, each) for ranking, each in judged if each.status is Status.ANSWERED and evidence.is_sure]
     if not kept:
         close = [ranking for ranking, judgement in judged if judgement.status is not Status.NO_ANSWER]
-        return Draft(
-            without_claims(evidence.question, [(q.passage, q.text) for q in choose_leads(close)], retriever), seen
-        )
+        leads = [(lead.passage, lead.text) for lead in choose_leads(close)]
+        return Draft(without_claims(evidence.question, leads, retriever), seen)
     if question.is_compound:
-        quotes = choose_for_parts(rankings)
+        answer = answer_with(choose_for_parts(rankings))
     else:
-        quotes = [quote for ranking, _ in kept for quote in choose(ranking, retriever.library)]
-    answer = answer_with(quotes)
-    if not question.is_compound:
+        answer = answer_with([quote for ranking, _ in kept for quote in choose(ranking, retriever.library)])
         answered = [ranking[0].hit.wanted.part for ranking, _ in kept]
         answer.unfinished = [say(question.language, "part_missing", what=p.text) for p in asked if p not in answered]
         answer.status = Status.PARTIAL if answer.unfinished else Status.ANSWERED
-    return Draft(answer, seen, min(judgement.odds for _, judgement in kept), kept[0][0][0].key_words)
+    first_ranking, _ = kept[0]
+    return Draft(answer, seen, min(judgement.odds for _, judgement in kept), first_ranking[0].key_words)
 
 
 def answer_with(quotes: list[Quote]) -> Answer:
@@ -132,18 +127,19 @@ def without_claims(
     if leads:
         related = [describe(passage.article, text) for passage, text in leads]
         return Answer(Status.UNSURE, say(language, "unsure"), related=related)
-    languages = {source.language for source in retriever.library.sources.values() if source.language}
-    could_help = not retriever.models and bool(languages - {language}) and when_empty == "no_answer"
-    advice = [say(language, "try_again"), *([say(language, "try_semantic")] if could_help else [])]
-    return Answer(
-        Status.NO_ANSWER, say(language, when_empty), next_step=" ".join(advice) if when_empty == "no_answer" else None
-    )
+    answer = Answer(Status.NO_ANSWER, say(language, when_empty))
+    if when_empty == "no_answer":
+        answer.next_step = say(language, "try_again")
+        languages = {source.language for source in retriever.library.sources.values() if source.language}
+        if languages - {language} and not retriever.models:
+            answer.next_step += " " + say(language, "try_semantic")
+    return answer
 
 
 def _in_period_first(ranking: list[Quote]) -> list[Quote]:
     """Where a sentence from the period asked for is nearly as good as the best, those from outside it are dropped."""
     inside = [quote for quote in ranking if not _is_outside_period(quote)]
-    return inside if inside and inside[0].score > ranking[0].score - 3 else ranking
+    return inside if inside and inside[0].score > ranking[0].score - NEARLY_AS_GOOD else ranking
 
 
 def _judge_in_period(retriever: Retriever, found: Rankings, ranking: list[Quote]) -> Judgement:
@@ -171,7 +167,7 @@ def bears_on(period: Period, passage: Passage) -> bool:
         return True
     if period.is_relative or not period.since:
         return False
-    named = str(period.since.year) if not 0 < length < 32 * DAY else f"month:{period.since.month}"
+    named = f"month:{period.since.month}" if 0 < length < 32 * DAY else str(period.since.year)
     return named in figure_keys(f"{passage.article.title} {passage.text}")
 
 
@@ -181,17 +177,14 @@ def _trace(journal: Journal, ranking: list[Quote], judgement: Judgement) -> None
         journal.record(
             "candidate", article_id=quote.passage.article.id, **scores, sentence=shorten(one_line(quote.text), 160)
         )
-    shares = {
-        name: round(weight * judgement.signals.get(name, 0), 2)
-        for name, weight in weights().get(judgement.model, {}).items()
-    }
+    model = weights().get(judgement.model, {})
+    shares = {name: round(weight * judgement.signals.get(name, 0), 2) for name, weight in model.items()}
+    largest_first = sorted(shares, key=lambda name: -abs(shares[name]))
     journal.record(
         "decision",
         status=judgement.status,
         by=judgement.model,
         chance=round(chance(judgement.odds), 2),
         needed=round(chance(threshold(judgement.model)), 2),
-        reasons=dict(
-            sorted(((name, share) for name, share in shares.items() if share), key=lambda each: -abs(each[1]))
-        ),
+        reasons={name: shares[name] for name in largest_first if shares[name]},
     )

@@ -14,7 +14,7 @@ from feedask.assistant.weights import Signals, chance, score
 from feedask.store.records import Passage
 from feedask.text.passages import table_header
 from feedask.text.plain import head
-from feedask.text.quotable import standing_alone, without_marker
+from feedask.text.quotable import is_complete, standing_alone, without_marker
 from feedask.text.terms import terms
 from feedask.text.words import FUNCTION_TERMS
 
@@ -43,10 +43,20 @@ class Quote:
     def passage(self) -> Passage:
         return self.hit.passage
 
+    @property
+    def is_title(self) -> bool:
+        return self.start < 0
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def has_position(self, position: int) -> bool:
+        return not self.is_title and self.start <= position < self.end
+
     def holds(self, other: "Quote") -> bool:
         """A title goes with any stretch of its article's first passage."""
-        is_inside = other.start < 0 or self.start <= other.start < self.start + len(self.text)
-        return self.hit is other.hit and is_inside
+        return self.hit is other.hit and (other.is_title or self.has_position(other.start))
 
     @property
     def readable(self) -> str:
@@ -74,26 +84,27 @@ def rank_in(retriever: Retriever, question: Question, hits: list[Hit], *, with_m
     _sort(quotes, "keyword.sentence")
     if not retriever.models or not with_models:
         return quotes
-    # Shared words say little of a question in the asker's own, so most sentences of the best passage are read.
-    of_the_best = [quote for quote in quotes if quote.hit.score == best]
-    likely = [] if question.parts else of_the_best if hits[0].signals["foreign"] else of_the_best[:OF_THE_BEST_PASSAGE]
-    pool = list({id(quote): quote for quote in likely + quotes}.values())[
-        : RERANKED_PER_PART if question.parts else RERANKED
-    ]
+    pool = _worth_reranking(quotes, best, question)
     relevances = retriever.models.rank(hits[0].wanted.part.query, [quote.readable for quote in pool])
     for quote, relevance in zip(pool, relevances, strict=True):
         quote.signals["relevance"] = relevance / 10
     _sort(pool, "semantic.clause" if question.parts else "semantic.sentence")
     is_readable = hits[0].wanted.language == "en" and not pool[0].hit.signals["foreign"]
-    if (
-        is_readable
-        and question.kind is Kind.FACT
-        and not question.parts
-        and hits[0].signals["relevance"] > WORTH_READING
-    ):
+    asks_one_fact = question.kind is Kind.FACT and not question.parts
+    if is_readable and asks_one_fact and hits[0].signals["relevance"] > WORTH_READING:
         pool = _with_answers_marked(retriever, pool, quotes)
         _sort(pool, "semantic.spanned")
     return pool
+
+
+def _worth_reranking(quotes: list[Quote], best_score: float, question: Question) -> list[Quote]:
+    """Shared words say little of a question in the asker's own, so most sentences of the best passage are read."""
+    if question.parts:
+        return quotes[:RERANKED_PER_PART]
+    first = [quote for quote in quotes if quote.hit.score == best_score]
+    if not any(quote.hit.signals["foreign"] for quote in first):
+        first = first[:OF_THE_BEST_PASSAGE]
+    return list({id(quote): quote for quote in first + quotes}.values())[:RERANKED]
 
 
 def _sort(quotes: list[Quote], model: str) -> None:
@@ -108,12 +119,9 @@ def _with_answers_marked(retriever: Retriever, pool: list[Quote], everything: li
     assert retriever.models
     stretches: list[Quote] = []
     for quote in pool:
-        if (
-            len(stretches) < STRETCHES_READ
-            and not quote.hit.signals["foreign"]
-            and not any(each.holds(quote) for each in stretches)
-        ):
-            stretches.append(widened(quote, STRETCH_BYTES) if quote.start >= 0 else _opening(quote))
+        is_covered = any(each.holds(quote) for each in stretches)
+        if len(stretches) < STRETCHES_READ and not quote.hit.signals["foreign"] and not is_covered:
+            stretches.append(_opening(quote) if quote.is_title else widened(quote, STRETCH_BYTES))
     asked = pool[0].hit.wanted.part.query.rstrip("?. ")
     titles = [f"{each.passage.article.title}\n" for each in stretches]
     texts = [title + each.readable for title, each in zip(titles, stretches, strict=True)]
@@ -121,11 +129,8 @@ def _with_answers_marked(retriever: Retriever, pool: list[Quote], everything: li
     for stretch, title, text, span in zip(stretches, titles, texts, spans, strict=True):
         place = stretch.start + (0 if stretch.header else span.start - len(title))
         for quote in (quote for quote in everything if quote.hit is stretch.hit):
-            is_here = (
-                quote.start < 0
-                if span.start < len(title)
-                else 0 <= quote.start <= place + 2 < quote.start + len(quote.text)
-            )
+            # A span may start at the space before its sentence.
+            is_here = quote.is_title if span.start < len(title) else quote.has_position(place + 2)
             if is_here and span.odds / 10 > quote.signals.get("span_odds", -math.inf):
                 quote.key_words = text[span.start : span.end].strip()
                 quote.signals |= {"has_span": 1, "span": chance(span.odds / 3), "span_odds": span.odds / 10}
@@ -140,9 +145,9 @@ def _opening(headline: Quote) -> Quote:
 def widened(quote: Quote, size: int) -> Quote:
     """With the sentence after it and then the one before, and so on, while they fit."""
     text = quote.passage.text
-    if quote.start < 0 or quote.header:
+    if quote.is_title or quote.header:
         return quote
-    start, end = quote.start, quote.start + len(quote.text)
+    start, end = quote.start, quote.end
     sentences = analyse(text).sentences
     later = [each for each in sentences if each.start >= end][:3]
     earlier = [each for each in reversed(sentences) if each.end <= start][:2]
@@ -200,6 +205,6 @@ def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:
             with_previous=wanted.coverage(own.union(*found[max(first - 1, 0) : first])),
             with_next=wanted.coverage(own.union(*found[last : last + 2])),
             follows_a_question=text[:start].rstrip().endswith(("?", "？")),
-            whole=bool(re.search(r"""(?<!\.\.)[.。!！][”’"')）]*$""", words)),
+            whole=is_complete(words),
             lead=hit.passage.is_first and first == 0,
         )

@@ -45,9 +45,8 @@ def group_stories(articles: Sequence[Article], retriever: Retriever) -> list[Sto
         shared = Counter(other for term in telling for other in holders[term])
         rivals = [other for other, count in shared.most_common(3) if count > 1]
         rivals += [copies[article.story_id]] if article.story_id in copies else []
-        if (
-            first := next((r for r in rivals if matcher.is_one_story(article, title, articles[r], titles[r])), None)
-        ) is not None:
+        same = (rival for rival in rivals if matcher.is_one_story(article, title, articles[rival], titles[rival]))
+        if (first := next(same, None)) is not None:
             story_led_by[first].reports.append(article)
             continue
         story_led_by[n] = Story([article])
@@ -67,11 +66,8 @@ class _Matcher:
         apart = abs((one.published_at or one.fetched_at) - (other.published_at or other.fetched_at))
         # One feed's entries resemble each other by its habits, and two numbers or dates that differ are two events.
         numbers, other_numbers = ({term for term in each if term[0].isdigit()} for each in (title, other_title))
-        if (
-            one.source == other.source
-            or apart > SAME_STORY_SECONDS
-            or (numbers and other_numbers and not numbers & other_numbers)
-        ):
+        numbers_differ = numbers and other_numbers and numbers.isdisjoint(other_numbers)
+        if one.source == other.source or apart > SAME_STORY_SECONDS or numbers_differ:
             return False
         if overlap(title, other_title) < LIKE_HEADLINE / 2:
             return False

@@ -9,17 +9,17 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from feedask.assistant.answer import Answer
-from feedask.assistant.answering.articles import dated, meant_articles
-from feedask.assistant.answering.candidates import telling_sentence
+from feedask.assistant.answering.candidates import as_leads, dated
+from feedask.assistant.answering.finding import meant_articles
 from feedask.assistant.answering.topics import gather_news
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
-from feedask.assistant.question.parsed import Kind, Question
+from feedask.assistant.question.parsed import OPENING, Kind, Question
 from feedask.assistant.search.tools import Tools
 from feedask.messages import say
 from feedask.store.library import Library
 from feedask.store.records import Passage
-from feedask.text.quotable import is_prose, needs_context, without_marker
+from feedask.text.quotable import is_complete, is_prose, needs_context, without_marker
 from feedask.text.sentences import sentence_spans
 from feedask.text.terms import overlap, squash, terms
 from feedask.text.words import FUNCTION_TERMS, content_terms
@@ -58,8 +58,7 @@ def gather_summary(question: Question, tools: Tools, journal: Journal) -> Eviden
         journal.tell("searching", what=question.subject)
         candidates, is_sure = meant_articles(question, tools, journal)
         if not is_sure:
-            leads = [Excerpt(*telling_sentence(each, question, tools.retriever)) for each in candidates]
-            return Evidence(question, [lead.passage for lead in leads], excerpts=leads, is_sure=False)
+            return as_leads(candidates, question, tools.retriever)
         articles = [each.article for each in candidates]
         if question.wants_latest:
             articles.sort(key=lambda article: -(article.published_at or 0))
@@ -78,12 +77,12 @@ def gather_reading(question: Question, tools: Tools, earlier: Sequence[Answer]) 
     passages = [p for article_id in question.context.article_ids for p in tools.library.passages_of(article_id)]
     if not passages:
         return Evidence(question, when_empty="no_more")
-    is_opening = question.context.shown < 0
+    is_opening = question.context.shown == OPENING
     shown = [] if is_opening else [citation.quote for answer in earlier for citation in answer.citations]
     found = _sentences(passages)
     is_shown = [any(each.text in quote for quote in shown) for each in found]
-    last = 0 if is_opening or earlier[-1].kind is Kind.SUMMARY or not any(is_shown) else is_shown.index(True)
-    unread = [found[n] for n in [*range(last, len(found)), *range(last)] if not is_shown[n]]
+    start = is_shown.index(True) if any(is_shown) and earlier[-1].kind is not Kind.SUMMARY else 0
+    unread = [found[n] for n in [*range(start, len(found)), *range(start)] if not is_shown[n]]
     sizes = accumulate(len(each.text.encode()) for each in unread)
     taken = [each for n, (each, size) in enumerate(zip(unread, sizes, strict=True)) if n == 0 or size <= READ_ON_BYTES]
     lines = [
@@ -128,15 +127,15 @@ def key_sentences(passages: list[Passage], library: Library) -> list[Prose]:
 def _worth(sentence: Prose, themes: dict[str, float]) -> float:
     text, size = sentence.text, len(sentence.text.encode())
     worth = (0.1 + sum(themes.get(term, 0) for term in sentence.terms)) / math.sqrt(len(sentence.terms) + 8)
-    factors = {
-        1.3: sentence.opens_a_paragraph,
-        1.25: sentence.opens_a_section,
-        0.3: needs_context(text) or bool(_LEANS_ON_ANOTHER.search(text)),
-        0.35: not re.search(r"""[.。!！][”’"')）]*$""", text),
-        0.5: not 50 <= size <= 400,
-        0.2: "://" in text,
-    }
-    return worth * math.prod(factor for factor, applies in factors.items() if applies)
+    factors = [
+        (1.3, sentence.opens_a_paragraph),
+        (1.25, sentence.opens_a_section),
+        (0.3, needs_context(text) or bool(_LEANS_ON_ANOTHER.search(text))),
+        (0.35, not is_complete(text)),
+        (0.5, not 50 <= size <= 400),
+        (0.2, "://" in text),
+    ]
+    return worth * math.prod(factor for factor, applies in factors if applies)
 
 
 def _sentences(passages: list[Passage]) -> list[Prose]:

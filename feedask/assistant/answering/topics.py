@@ -3,8 +3,7 @@
 import math
 from dataclasses import replace
 
-from feedask.assistant.answering.articles import dated
-from feedask.assistant.answering.candidates import Candidate, headline, rank_articles, telling_sentence
+from feedask.assistant.answering.candidates import Candidate, as_leads, dated, headline, rank_articles, telling_sentence
 from feedask.assistant.answering.facts import filter_notes
 from feedask.assistant.answering.stories import REPORTS_CITED, group_stories, in_fair_order, story_lines
 from feedask.assistant.evidence import Evidence, Excerpt
@@ -44,8 +43,7 @@ def gather_topic(question: Question, tools: Tools, journal: Journal) -> Evidence
     if not about and within != tools.scope:  # What is outside the limits that were asked for is at best a lead.
         possible = possible or _about(question, tools, tools.scope, journal)[0][:3]
     if not about:
-        leads = [Excerpt(*telling_sentence(each, question, retriever)) for each in possible]
-        return Evidence(question, [lead.passage for lead in leads], excerpts=leads, is_sure=False, notes=notes)
+        return replace(as_leads(possible, question, retriever), notes=notes)
     by_id = {each.article.id: each for each in about}
     shown = question.already_shown
     everything = group_stories([each.article for each in about], retriever)
@@ -80,11 +78,8 @@ def gather_comparison(question: Question, tools: Tools, journal: Journal) -> Evi
     for credit in question.credits:
         own = question.limits._replace(source_ids=tuple(credit.source_ids) or None, bylines=credit.bylines or None)
         within = own.inside(tools.scope)
-        name = (
-            tools.library.sources[min(credit.source_ids)].name
-            if credit.source_ids
-            else question.searched_text[credit.start : credit.end]
-        )
+        as_typed = question.searched_text[credit.start : credit.end]
+        name = tools.library.sources[min(credit.source_ids)].name if credit.source_ids else as_typed
         if question.subject:
             about = _about(question, tools, within, journal)[0][:PER_SOURCE_COMPARED]
             said = [telling_sentence(each, question, tools.retriever) for each in about]

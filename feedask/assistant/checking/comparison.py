@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from feedask.assistant.checking.live_links import LINK
 from feedask.assistant.checking.overlap import without_filler
-from feedask.assistant.checking.rounding import is_worked_out, rounded_from
+from feedask.assistant.checking.rounding import is_worked_out, rounded_from, with_half_in_figures
 from feedask.assistant.search.wanted import analyse
 from feedask.text.figures import Figure, figure_keys, figures
 from feedask.text.numbers import MONTH
@@ -17,7 +17,6 @@ from feedask.text.words import content_terms
 QUOTE_SENTENCES = 3
 SENTENCE_COST, TITLE_COST = 0.9, 0.5  # In shared terms: a further sentence must bring at least one.
 SAYS_IT_TOO = 0.6
-_ABOUT_HALF = re.compile(r"\b(nearly|almost|about|roughly|over|than) half\b(?! an? )", re.IGNORECASE)
 # Citation marks and list numbers.
 _MARKS = re.compile(r"\s*\[p?\d+(?:, *p?\d+)*\]|^\s*\d{1,2}[.、] |(?:^|(?<=[:;：；]))\s*\(?\d[)）]")
 _ATTRIBUTES = re.compile(
@@ -47,9 +46,7 @@ class Stretch(NamedTuple):
 class Comparison:
     def __init__(self, claim: str, cited: Sequence[Cited]) -> None:
         self.claim, self.cited = _MARKS.sub("", claim).replace("`", "").strip(), cited
-        self.words = LINK.sub(" ", self.claim)
-        if not any("half" in each.text.lower() for each in cited):  # Then it has been worked out, as a percentage is.
-            self.words = _ABOUT_HALF.sub(r"\1 50%", self.words)
+        self.words = with_half_in_figures(LINK.sub(" ", self.claim), [each.text for each in cited])
         self.terms = content_terms(without_filler(self.words))
         self.is_chinese = sum(map(is_cjk, self.terms)) > len(self.terms) / 4
         self.lines: list[Stretch] = []
@@ -88,11 +85,9 @@ class Comparison:
             return figure
         if exact := rounded_from(figure, self.words, self.source_figures):
             return figure._replace(key=exact.key)
-        return (
-            figure._replace(is_exact=False)
-            if is_worked_out(figure, self.words, [line.text for line in self.lines])
-            else figure
-        )
+        if is_worked_out(figure, self.words, [line.text for line in self.lines]):
+            return figure._replace(is_exact=False)
+        return figure
 
     def figures_in(self, clause: str) -> list[Figure]:
         by_spelling = {figure.written: figure for figure in self.figures}
@@ -119,19 +114,15 @@ class Comparison:
         """Every run of neighbouring sentences, with how many it has."""
         found = []
         for n, first in enumerate(self.lines):
-            found.append((run := first, 1))
+            run = first
+            found.append((run, 1))
             for count, last in enumerate(self.lines[n + 1 : n + longest], 2):
                 if not (first.span and last.span) or last.passage != first.passage:
                     break
                 span = first.span[0], last.span[1]
-                found.append(
-                    (
-                        run := Stretch(
-                            first.passage, self.cited[first.passage].text[slice(*span)], run.terms | last.terms, span
-                        ),
-                        count,
-                    )
-                )
+                text = self.cited[first.passage].text[slice(*span)]
+                run = Stretch(first.passage, text, run.terms | last.terms, span)
+                found.append((run, count))
         return found
 
     def quotes(self) -> dict[int, str]:

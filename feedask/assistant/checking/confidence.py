@@ -1,5 +1,6 @@
 """How likely an answer is to be right: low, medium or high."""
 
+from feedask.assistant.answer import Confidence
 from feedask.assistant.evidence import Draft
 from feedask.assistant.question.parsed import Kind, Question
 from feedask.assistant.search.wanted import analyse
@@ -14,9 +15,9 @@ CHECKED = 1.0  # For a writer that gives no odds of its own.
 ON_SUBJECT, SAME_WORDING = 0.6, 0.8
 
 
-def confidence_in(draft: Draft, question: Question, *, is_disputed: bool) -> str:
+def confidence_in(draft: Draft, question: Question, *, is_disputed: bool) -> Confidence:
     if not draft.answer.claims:
-        return "low"
+        return Confidence.LOW
     odds = CHECKED if draft.odds is None else draft.odds
     if question.kind is Kind.FACT:
         odds += PER_AGREEING_SOURCE * min(agreeing_sources(draft, question), 2)
@@ -24,16 +25,17 @@ def confidence_in(draft: Draft, question: Question, *, is_disputed: bool) -> str
         odds = min(odds + DISPUTED, CHECKED)
     if draft.answer.unverified:
         odds += UNVERIFIED
-    return "high" if chance(odds) >= HIGH else "medium" if chance(odds) >= MEDIUM else "low"
+    if chance(odds) >= HIGH:
+        return Confidence.HIGH
+    return Confidence.MEDIUM if chance(odds) >= MEDIUM else Confidence.LOW
 
 
 def agreeing_sources(draft: Draft, question: Question) -> int:
     """How many other sources give the same answer in words of their own. A copy of the story is no second opinion."""
     first = draft.answer.citations[0]
     asked, said = set(question.whole.terms), set(terms(first.quote))
-    given = {figure.key for figure in figures(draft.key_words or first.quote) if figure.is_exact} - figure_keys(
-        question.text
-    )
+    exact = {figure.key for figure in figures(draft.key_words or first.quote) if figure.is_exact}
+    given = exact - figure_keys(question.text)
     key_terms = set(terms(draft.key_words or " ".join(names(first.quote)))) - asked
     story = next(passage.article.story_id for passage in draft.seen if passage.article.id == first.article_id)
     agreeing = set()
@@ -44,11 +46,10 @@ def agreeing_sources(draft: Draft, question: Question) -> int:
         for sentence in analyse(passage.text).sentences:
             own = set(sentence.terms)
             is_on_subject = len(asked & (own | analyse(article.title).terms)) >= ON_SUBJECT * len(asked)
-            has_it = (
-                given <= figure_keys(passage.text[sentence.start : sentence.end])
-                if given
-                else bool(key_terms) and key_terms <= own
-            )
+            if given:
+                has_it = given <= figure_keys(passage.text[sentence.start : sentence.end])
+            else:
+                has_it = bool(key_terms) and key_terms <= own
             if is_on_subject and has_it and overlap(own, said) < SAME_WORDING:
                 agreeing.add(article.source)
     return len(agreeing)

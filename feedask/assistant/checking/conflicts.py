@@ -60,10 +60,13 @@ def _statements(article: Article, text: str) -> Iterable[_Statement]:
 def _disputed_unit(one: _Statement, other: _Statement) -> str | None:
     is_same_thing = len(one.words & other.words) >= max(3, SAME_THING * min(len(one.words), len(other.words)))
     own, theirs = ({term for name in names(each.text) for term in terms(name)} for each in (one, other))
-    is_told_apart = (one.labels - other.labels and other.labels - one.labels) or (
-        own - other.words and theirs - one.words
-    )
+    have_other_labels = one.labels - other.labels and other.labels - one.labels
+    have_other_names = own - other.words and theirs - one.words
+    is_told_apart = have_other_labels or have_other_names
     if not is_same_thing or is_told_apart or one.article.id == other.article.id:
         return None
-    pairs = ((unit, mine, other.amounts.get(unit, [])) for unit, mine in one.amounts.items())
-    return next((unit for unit, a, b in pairs if len(a) == 1 == len(b) and a[0].key != b[0].key), None)
+    for unit in one.amounts:
+        mine, rivals = one.amounts[unit], other.amounts.get(unit, [])
+        if len(mine) == len(rivals) == 1 and mine[0].key != rivals[0].key:
+            return unit
+    return None

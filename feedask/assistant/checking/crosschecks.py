@@ -24,18 +24,13 @@ def cross_check(draft: Draft, question: Question, library: Library) -> Answer:
     conflicts = []
     if question.kind in (Kind.FACT, Kind.CORRECTION):
         conflicts = conflict_notes(answer, question, draft.seen)
-        answer.notes += (
-            _period_notes(answer, question, draft.seen) + _source_notes(answer, question, articles, states) + conflicts
-        )
+        answer.notes += _period_notes(answer, question, draft.seen)
+        answer.notes += _source_notes(answer, question, articles, states) + conflicts
     answer.confidence = confidence_in(draft, question, is_disputed=bool(conflicts))
     is_about_now = question.wants_latest or question.kind in (Kind.NEWS, Kind.DIGEST)
     dates = [citation.published_at for citation in answer.citations if citation.published_at]
-    if (
-        is_about_now
-        and not question.whole.periods
-        and dates
-        and (question.now - datetime.fromisoformat(max(dates))).days > STALE_DAYS
-    ):
+    is_stale = dates and (question.now - datetime.fromisoformat(max(dates))).days > STALE_DAYS
+    if is_about_now and is_stale and not question.whole.periods:
         answer.notes.append(say(language, "stale", date=day(language, max(dates), question.now.tzinfo)))
     failing = [source.name for source in states if source.listed and source.failures]
     if failing and (is_about_now or question.whole.periods or not answer.claims):
@@ -59,8 +54,6 @@ def _source_notes(
     named = question.whole.source_ids
     others = marks(c.n for c in answer.citations if named.isdisjoint(articles[c.article_id].carrier_ids))
     listed = ", ".join(dict.fromkeys(state.name for state in states if state.id in named))
-    return (
-        [say(question.language, "other_source", marks=others, names=listed)]
-        if question.named_sources and others
-        else []
-    )
+    if not question.named_sources or not others:
+        return []
+    return [say(question.language, "other_source", marks=others, names=listed)]

@@ -39,7 +39,9 @@ def entailment_fault(pair: Comparison, models: "Models") -> Fault | None:
 
 
 def model_for_claim(pair: Comparison) -> str:
-    return "entailed.translation" if pair.is_translation else "entailed.zh" if pair.is_chinese else "entailed.en"
+    if pair.is_translation:
+        return "entailed.translation"
+    return "entailed.zh" if pair.is_chinese else "entailed.en"
 
 
 def entailment_signals(pair: Comparison, models: "Models") -> Signals:

@@ -11,7 +11,5 @@ LINK = re.compile(
 
 def defang(text: str) -> str:
     """Unchecked text keeps its words, but no terminal or page can make a link of it."""
-    return LINK.sub(
-        lambda link: link[0].replace("://", "[:]//").replace(".", "[.]"),
-        re.sub(r"(?i)\b(https?)(?=://)", lambda m: m[0].lower(), text),
-    )
+    text = re.sub(r"(?i)\bhttps?(?=://)", lambda scheme: scheme[0].lower(), text)
+    return LINK.sub(lambda link: link[0].replace("://", "[:]//").replace(".", "[.]"), text)

@@ -2,7 +2,6 @@
 
 import re
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
-from itertools import permutations
 
 from feedask.text.figures import Figure, figures
 from feedask.text.terms import fold
@@ -30,21 +29,25 @@ def rounded_from(figure: Figure, claim: str, theirs: list[Figure]) -> Figure | N
     return None
 
 
+def with_half_in_figures(claim: str, sources: list[str]) -> str:
+    """Where no source says "half", a claim's "nearly half" has been worked out, and is checked as a percentage."""
+    if any("half" in text.lower() for text in sources):
+        return claim
+    return re.sub(r"(?i)\b(nearly|almost|about|roughly|over|than) half\b(?! an? )", r"\1 50%", claim)
+
+
 def is_worked_out(figure: Figure, claim: str, sentences: list[str]) -> bool:
     """Whether it is a percentage, and one of a sentence's two counts is that share of the other."""
     value = _value(figure)
     if figure.unit != "%" or not value:
         return False
     for sentence in sentences:
-        counts = [
-            count for each in figures(sentence) if not each.is_label and each.unit != "%" and (count := _value(each))
-        ]
-        pairs = permutations(counts) if len(counts) == 2 else []
-        if any(
-            part < whole and _rounds_to(100 * part / whole, value, f"{figure.written}%", _hedge(figure, claim))
-            for part, whole in pairs
-        ):
-            return True
+        amounts = (_value(each) for each in figures(sentence) if not each.is_label and each.unit != "%")
+        counts = sorted(filter(None, amounts))
+        if len(counts) == 2 and counts[0] < counts[1]:
+            share = 100 * counts[0] / counts[1]
+            if _rounds_to(share, value, f"{figure.written}%", _hedge(figure, claim)):
+                return True
     return False
 
 

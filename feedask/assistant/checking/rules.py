@@ -45,10 +45,18 @@ def absent_figure(claimed: list[Figure], keys: set[str]) -> Fault | None:
 
 
 def missing_figure(pair: Comparison) -> Fault | None:
-    theirs = {(word, digits): sign for word, sign, digits in _SIGNED.findall(fold(pair.source))} if pair.figures else {}
-    own = _SIGNED.findall(fold(pair.words))
-    signs = (Fault("number", sign + n) for word, sign, n in own if bool(theirs.get((word, n), sign)) != bool(sign))
-    return absent_figure(pair.figures, pair.keys) or next(signs, None)
+    if not pair.figures:
+        return None
+    return absent_figure(pair.figures, pair.keys) or _other_sign(pair)
+
+
+def _other_sign(pair: Comparison) -> Fault | None:
+    """A minus that the source lacks after the same word, or the reverse."""
+    is_negative = {(word, digits): bool(sign) for word, sign, digits in _SIGNED.findall(fold(pair.source))}
+    for word, sign, digits in _SIGNED.findall(fold(pair.words)):
+        if is_negative.get((word, digits), bool(sign)) != bool(sign):
+            return Fault("number", sign + digits)
+    return None
 
 
 def other_unit(pair: Comparison) -> Fault | None:
@@ -75,7 +83,9 @@ def swapped_figure(claimed: list[Figure], sentence: str) -> Fault | None:
 
 def misplaced_figure(pair: Comparison) -> Fault | None:
     """Each clause's figures must stand in the sentence that its words come from."""
-    for clause in clauses(pair.words) if pair.figures else ():
+    if not pair.figures:
+        return None
+    for clause in clauses(pair.words):
         words = {term for term in content_terms(clause) if not term[0].isdigit()}
         shared = [len(words & line.terms) for line in pair.lines]
         most, claimed = max(shared), pair.figures_in(clause)
@@ -102,25 +112,31 @@ def absent_names(claim: str, known: set[str], source: str) -> list[str]:
 
 def missing_name(pair: Comparison) -> Fault | None:
     absent = absent_names(pair.words, pair.known, pair.source)
-    if (
-        pair.is_translation and not pair.is_chinese
-    ):  # A Chinese source has its own spelling for all but the likes of iPhone.
+    # A Chinese source has its own spelling for all but the likes of iPhone.
+    if pair.is_translation and not pair.is_chinese:
         absent = [name for name in absent if not name[1:].islower() and not name.isupper()]
     return next((Fault("name", name) for name in absent), None)
 
 
 def other_subject(pair: Comparison) -> Fault | None:
     """A sentence that is the source's but for its first word. No capital tells a name there, in either language."""
+    return _other_chinese_subject(pair) if pair.is_chinese else _other_english_subject(pair)
+
+
+def _other_chinese_subject(pair: Comparison) -> Fault | None:
+    closest, claim = pair.ranked[0], fold(pair.words)
+    opening = CJK_RUN.match(claim)
+    length = next((n for n, char in enumerate(opening[0]) if char in fold(pair.source)), 0) if opening else 0
+    subject, rest = claim[:length], claim[length:]
+    is_new = length > 1 and bool(content_terms(without_filler(subject)))
+    goes_on_alike = rest[:2] in fold(closest.text)[2:8]
+    rest_terms = content_terms(rest)
+    is_copied = sum(term in closest.terms for term in rest_terms) >= len(rest_terms) * 0.8
+    return Fault("name", subject) if is_new and goes_on_alike and is_copied else None
+
+
+def _other_english_subject(pair: Comparison) -> Fault | None:
     closest = pair.ranked[0]
-    if pair.is_chinese:
-        opening = CJK_RUN.match(claim := fold(pair.words))
-        new = next((n for n, char in enumerate(opening[0]) if char in fold(pair.source)), 0) if opening else 0
-        rest = content_terms(claim[new:])
-        is_changed = new > 1 and bool(content_terms(without_filler(claim[:new])))
-        is_swap = is_changed and claim[new : new + 2] in fold(closest.text)[2:8]
-        return (
-            Fault("name", claim[:new]) if is_swap and sum(t in closest.terms for t in rest) >= len(rest) * 0.8 else None
-        )
     own, theirs = (re.match(r"(?:The )?([A-Z][a-z]+)", text) for text in (pair.words, closest.text))
     if own and theirs and content_terms(without_filler(own[1])) and not pair.known.issuperset(terms(own[1])):
         is_name = content_terms(theirs[1]) and not re.search(rf"\b{theirs[1].lower()}\b", pair.source)

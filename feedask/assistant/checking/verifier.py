@@ -56,13 +56,15 @@ def by_form(pair: Comparison) -> Verdict | None:
         if fault := rule(pair):
             return Verdict(fault)
     for run, _ in pair.runs(3):
-        if squash(run.text) == squash(pair.claim) and run.text.endswith(("?", "？")) == pair.claim.endswith(
-            ("?", "？")
-        ):
+        if squash(run.text) == squash(pair.claim) and _asks(run.text) == _asks(pair.claim):
             return Verdict(None, Check.VERBATIM, quotes={run.passage: run.text})
     if quotes := _naming_articles(pair) or _bare_figure(pair):
         return Verdict(None, Check.SUPPORTED, quotes=quotes)
     return None if pair.terms else Verdict(Fault("uncovered"))
+
+
+def _asks(sentence: str) -> bool:
+    return sentence.endswith(("?", "？"))
 
 
 def _naming_articles(pair: Comparison) -> dict[int, str]:
@@ -79,15 +81,11 @@ def _naming_articles(pair: Comparison) -> dict[int, str]:
 
 def _bare_figure(pair: Comparison) -> dict[int, str]:
     """For a reply such as "5,000 yuan", which claims nothing but what the rules have just checked."""
-    is_bare = pair.figures and pair.spelled.union(*(terms(figure.unit) for figure in pair.figures)).issuperset(
-        pair.terms
-    )
+    figure_terms = pair.spelled.union(*(terms(figure.unit) for figure in pair.figures))
+    if not pair.figures or not figure_terms.issuperset(pair.terms) or is_negated(pair.words):
+        return {}
     keys = {figure.key for figure in pair.figures}
-    line = (
-        next((line for line in pair.lines if keys <= figure_keys(line.text)), None)
-        if is_bare and not is_negated(pair.words)
-        else None
-    )
+    line = next((line for line in pair.lines if keys <= figure_keys(line.text)), None)
     return {line.passage: line.text} if line else {}
 
 

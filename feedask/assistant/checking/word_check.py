@@ -50,8 +50,7 @@ def overlap_signals(pair: Comparison) -> Signals:
 
 
 def tied_run(pair: Comparison, anchor: str) -> Stretch | None:
-    """Words cannot be compared across languages, so a figure or the writer's anchor must tie it to a sentence or
-    two."""
+    """Words cannot be compared across languages, so a figure or the writer's anchor must tie it to its source."""
     needed = {figure.key for figure in pair.figures if figure.is_exact} - pair.about_keys
     # A year, or the 1.22 of "Go 1.22", is shared by too much to tie anything.
     telling = {f.key for f in pair.figures if f.is_exact and (not f.is_label or f.key.startswith("day:"))}

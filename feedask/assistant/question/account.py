@@ -20,11 +20,9 @@ def reading_of(question: Question, library: Library) -> list[str]:
         sources = dict.fromkeys(
             library.sources[n].name for ids in question.named_sources for n in ids if n in library.sources
         )
-        authors = (
-            question.bylines[:1]
-            if len(question.bylines) == 1
-            else [question.searched_text[c.start : c.end] for c in question.credits if c.bylines]
-        )
+        authors = [question.searched_text[each.start : each.end] for each in question.credits if each.bylines]
+        if len(question.bylines) == 1:
+            authors = list(question.bylines)
         details = {"about": question.subject, "from_sources": ", ".join(sources), "by_authors": ", ".join(authors)}
         parts += [say(language, f"reading_{key}", what=one_line(value)) for key, value in details.items() if value]
     if context and context.question:
@@ -34,16 +32,7 @@ def reading_of(question: Question, library: Library) -> list[str]:
 
 def context_after(question: Question, answer: Answer) -> Context:
     before = question.context
-    cited = (
-        [
-            citation.article_id
-            for claim in answer.claims
-            for citation in answer.citations
-            if citation.n == claim.citations[0]
-        ]
-        if answer.citations
-        else []
-    )
+    cited = [answer.citations[claim.citations[0] - 1].article_id for claim in answer.claims if claim.citations]
     article_ids = list(dict.fromkeys(cited or [lead["article_id"] for lead in answer.related]))
     if before and question.kind is Kind.CORRECTION:
         return replace(before, awaits_correction=not question.correction)

@@ -2,19 +2,17 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
 
 from feedask.assistant.answer import Answer, Status
-from feedask.assistant.question.credits import find_credits
 from feedask.assistant.question.objections import corrected_value
-from feedask.assistant.question.parsed import Context, Expects, Kind, Part, Question
-from feedask.assistant.question.periods import Period, find_periods, shift
-from feedask.assistant.question.wording import Wording, blanked, expected_by
+from feedask.assistant.question.parsed import Context, Kind, Question
+from feedask.assistant.question.pointing import pointing_at_an_article, pronoun_in
+from feedask.assistant.question.repeating import LISTING_KINDS, again, what_about, with_other_limits
+from feedask.assistant.question.wording import Wording, expected_by
 from feedask.messages import say
 from feedask.store.library import Library
-from feedask.text import chinese, english
 from feedask.text.terms import fold
-from feedask.text.words import names, subject_of, words_of
+from feedask.text.words import names, subject_of
 
 _MORE = re.compile(
     r"(?:(?:ok|okay|and|please|can you|could you)\W+)*(?:(?:tell|show|give)(?: me)? (?:some )?(?:more"
@@ -22,227 +20,101 @@ _MORE = re.compile(
     r"|more(?: details?)?|go on|keep going|continue|next(?: page)?|the rest|what else|anything else)(?: please)?\W*"
     r"|(?:再|能|请)*(?:多[说讲]|详细|具体|展开|接着|继续)(?:[说讲点些一下吗吧呢]|一点)*\W*|(?:还有[呢吗]?|更多|下一页|然后呢|剩下的呢?)\W*"
 )
-_OPEN = re.compile(r"\b(?:open|read|show|see)\b|打开|[看读]")
-_ELLIPSIS = re.compile(
-    r"(?:(?:ok,? )?(?:and )?(?:what|how) about|(?:and )?same for|and) (.+?)[?.]*|那?么?(.+?)呢[?？]?"
-)
-_STEP = re.compile(
-    r"\b(day|week|month|year) (before|after)\b|\b(previous|next|following) (day|week|month|year)\b"
-    r"|(再上|再前|再往前|前|再下|后)一?个?(天|周|星期|月|年)"
-)
-_UNITS = {"天": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}
-_POINTING = frozenset(
-    [
-        *english.ORDINALS,
-        "open",
-        "1st",
-        "2nd",
-        "3rd",
-        "top",
-        "打开",
-        "第",
-        "读",
-        "一",
-        "二",
-        "三",
-        "四",
-        "五",
-        "最后",
-        "这篇",
-        "那篇",
-    ]
-)
-_ARTICLE_KINDS = (Kind.LIST, Kind.COUNT, Kind.TOPIC, Kind.NEWS, Kind.COMPARE)
 
 
 def in_conversation(question: Question, last: Answer | None, library: Library) -> Question:
-    text = fold(question.text)
     if not last:
-        pronoun = _pronoun_in(text)
-        is_bare = len(question.whole.own_terms) <= 1 and not names(question.text) and not question.whole.periods
-        needs_an_article = (
-            question.kind is Kind.SUMMARY
-            and not question.subject
-            and not question.credits
-            and not question.whole.periods
-        )
-        if (pronoun and is_bare and question.kind is Kind.FACT) or needs_an_article or _MORE.fullmatch(text):
-            return replace(question, ask_back=say(question.language, "unclear", word=pronoun or question.text))
-        return question
-    context = last.context
-    if (value := corrected_value(question.text, last)) is not None:
-        corrected = Wording(context.question or last.question, library.sources.values(), question.now).question()
-        ask_back = "" if value else say(question.language, "what_is_right")
-        return replace(
-            corrected,
-            text=question.text,
-            kind=Kind.CORRECTION,
-            language=question.language,
-            correction=value,
-            ask_back=ask_back,
-            context=context,
-        )
-    if pointed := _pointing_at_an_article(question, context):
-        return pointed
-    if _MORE.fullmatch(text):
-        if last.kind in _ARTICLE_KINDS:
-            return _again(question, last, context)
-        return replace(question, kind=Kind.READ, context=replace(context, article_ids=context.article_ids[:1]))
-    if moved := _with_other_limits(question, last, library):
-        return moved
-    if (
-        last.status is Status.CLARIFY
-        and not last.context.awaits_correction
-        and _pronoun_in(fold(last.question))
-        and not question.whole.expects
-    ):
-        # The reply to "What does it refer to?"
-        asked = Wording(last.question, library.sources.values(), question.now).question()
-        return replace(
-            asked,
-            text=question.text,
-            whole=replace(asked.whole, background=question.text),
-            context=Context(last.question, question.text),
-        )
-    if last.kind in _ARTICLE_KINDS and (ellipsis := _ELLIPSIS.fullmatch(text)) and not question.whole.expects:
-        return _again(question, last, replace(context, subject=subject_of(ellipsis[1] or ellipsis[2]), shown=0))
-    if (
-        question.kind is not Kind.FACT
-        and leans_on_context(question)
-        and (question.kind is Kind.FIND or question.whole.expects or _ELLIPSIS.fullmatch(text))
-    ):
-        question = replace(
-            Wording(question.searched_text, library.sources.values(), question.now).question(),
-            text=question.text,
-            respelled=question.respelled,
-        )
-    return replace(question, context=context) if question.kind is Kind.FACT and not question.parts else question
+        return _as_the_first(question)
+    follow_up = (
+        _as_a_correction(question, last, library)
+        or pointing_at_an_article(question, last.context)
+        or _asking_for_more(question, last)
+        or with_other_limits(question, last, library)
+        or _as_a_clarification(question, last, library)
+        or _with_another_subject(question, last)
+    )
+    if follow_up:
+        return follow_up
+    could_ask_a_fact = question.kind is Kind.FIND or question.whole.expects or what_about(question.text)
+    if question.kind is not Kind.FACT and could_ask_a_fact and leans_on_context(question):
+        fact = _as_a_fact(question.searched_text, question, library)
+        question = replace(fact, respelled=question.respelled)
+    return replace(question, context=last.context) if question.kind is Kind.FACT and not question.parts else question
+
+
+def _as_the_first(question: Question) -> Question:
+    """It is asked back if it leans on a conversation that there has not been."""
+    text, whole = fold(question.text), question.whole
+    pronoun = pronoun_in(text)
+    is_bare = len(whole.own_terms) <= 1 and not names(question.text) and not whole.periods
+    lacks_a_subject = question.kind is Kind.FACT and pronoun and is_bare
+    lacks_an_article = question.kind is Kind.SUMMARY and not (question.subject or question.credits or whole.periods)
+    if lacks_a_subject or lacks_an_article or _MORE.fullmatch(text):
+        return replace(question, ask_back=say(question.language, "unclear", word=pronoun or question.text))
+    return question
+
+
+def _as_a_fact(words: str, typed: Question, library: Library) -> Question:
+    """The question that `words` ask, standing in for the one that was typed."""
+    return replace(Wording(words, library.sources.values(), typed.now).question(), text=typed.text)
+
+
+def _as_a_correction(question: Question, last: Answer, library: Library) -> Question | None:
+    value = corrected_value(question.text, last)
+    if value is None:
+        return None
+    return replace(
+        _as_a_fact(last.context.question or last.question, question, library),
+        kind=Kind.CORRECTION,
+        language=question.language,
+        correction=value,
+        ask_back="" if value else say(question.language, "what_is_right"),
+        context=last.context,
+    )
+
+
+def _asking_for_more(question: Question, last: Answer) -> Question | None:
+    if not _MORE.fullmatch(fold(question.text)):
+        return None
+    if last.kind in LISTING_KINDS:
+        return again(question, last, last.context)
+    return replace(question, kind=Kind.READ, context=replace(last.context, article_ids=last.context.article_ids[:1]))
+
+
+def _as_a_clarification(question: Question, last: Answer, library: Library) -> Question | None:
+    """The reply to: What does "it" refer to?"""
+    was_asked_back = last.status is Status.CLARIFY and not last.context.awaits_correction
+    if not was_asked_back or not pronoun_in(fold(last.question)) or question.whole.expects:
+        return None
+    asked = _as_a_fact(last.question, question, library)
+    whole = replace(asked.whole, background=question.text)
+    return replace(asked, whole=whole, context=Context(last.question, question.text))
+
+
+def _with_another_subject(question: Question, last: Answer) -> Question | None:
+    instead = what_about(question.text)
+    if last.kind not in LISTING_KINDS or not instead or question.whole.expects:
+        return None
+    return again(question, last, replace(last.context, subject=subject_of(instead), shown=0))
 
 
 def leans_on_context(question: Question) -> bool:
     """Whether it is worded as a follow-up. The evidence may still show that the subject has changed."""
     text = fold(question.text)
-    return bool(_pronoun_in(text) or _ELLIPSIS.fullmatch(text) or len(subject_of(text).split()) <= 1)
+    return bool(pronoun_in(text) or what_about(text) or len(subject_of(text).split()) <= 1)
 
 
 def within_context(question: Question) -> Question:
     """The same words, to be searched for together with what the conversation is about."""
     context, whole = question.context, question.whole
     assert context
-    is_variation = bool(_ELLIPSIS.fullmatch(fold(question.text)) and whole.own_terms and not whole.expects)
-    repeats_the_question = is_variation or not whole.own_terms
-    part = replace(
-        whole,
-        background=context.question.rstrip("?？")
-        if repeats_the_question
-        else context.subject or subject_of(context.question),
-        expects=whole.expects or (expected_by(context.question) if is_variation else Expects.ANYTHING),
-        article_ids=tuple(context.article_ids[:3]),
-        periods=() if is_variation and not any(period.is_relative for period in whole.periods) else whole.periods,
-        is_variation=is_variation,
-    )
+    is_variation = bool(what_about(question.text) and whole.own_terms and not whole.expects)
+    if is_variation or not whole.own_terms:
+        background = context.question.rstrip("?？")
+    else:
+        background = context.subject or subject_of(context.question)
+    part = replace(whole, background=background, article_ids=tuple(context.article_ids[:3]))
+    if is_variation:
+        periods = whole.periods if any(period.is_relative for period in whole.periods) else ()
+        part = replace(part, is_variation=True, expects=expected_by(context.question), periods=periods)
     return replace(question, whole=part)
-
-
-def _pronoun_in(text: str) -> str:
-    words = words_of(text)
-    # "That" and 那个 before a noun only say that the asker half remembers it.
-    demonstratives = ("that", "this", "those", "these", "one", "there", "这个", "那个", "这", "那")
-    pronouns = (word for n, word in enumerate(words, 1) if word not in demonstratives or n == len(words))
-    return next((word for word in pronouns if word in english.PRONOUNS or word in chinese.PRONOUNS), "")
-
-
-def _pointing_at_an_article(question: Question, context: Context) -> Question | None:
-    """For "open the first one", "summarise it" and 第二篇讲了什么."""
-    text = fold(question.text)
-    place = _place_in(text)
-    rest = re.sub(r"第.[篇个条]?|\d+", " ", text)
-    if set(subject_of(rest).split()) - _POINTING or question.whole.periods or question.credits:
-        return None
-    wants_a_summary = question.kind is Kind.SUMMARY
-    if not wants_a_summary and place is None and not (_OPEN.search(text) and _pronoun_in(text)):
-        return None
-    chosen = (context.listed_ids or context.article_ids)[place:][:1] if place is not None else context.article_ids[:1]
-    ask_back = "" if chosen else say(question.language, "unclear", word=question.text)
-    kind = Kind.SUMMARY if wants_a_summary else Kind.READ
-    return replace(
-        question, kind=kind, subject="", context=replace(context, article_ids=chosen, shown=-1), ask_back=ask_back
-    )
-
-
-def _place_in(text: str) -> int | None:
-    for place, words in enumerate(zip(english.ORDINALS, chinese.ORDINALS, strict=True)):
-        if re.search(
-            rf"\b{words[0]}\b|{words[1]}|(?:#|\[|number |open |read |第){place + 1}(?!\d)"
-            rf"|\b{place + 1}(?:st|nd|rd|th)\b",
-            text,
-        ):
-            return place
-    return -1 if re.search(r"\blast one\b|最后一", text) else None
-
-
-def _with_other_limits(question: Question, last: Answer, library: Library) -> Question | None:
-    """For "and the week before?", "what about December?" and "and Macworld?"."""
-    text, context = fold(question.text), replace(last.context, shown=0)
-    ellipsis = _ELLIPSIS.fullmatch(text)
-    rest = (ellipsis[1] or ellipsis[2]) if ellipsis else text.rstrip("?？.。")
-    step = _STEP.search(rest)
-    if step and context.since and not subject_of(_STEP.sub(" ", rest)):
-        unit = step[1] or step[4] or _UNITS[step[6]]
-        steps = 1 if re.search("after|next|following|[下后]", step[0]) else -1
-        start = shift(datetime.fromtimestamp(context.since, question.now.tzinfo), unit, steps)
-        context = replace(context, since=int(start.timestamp()), until=int(shift(start, unit, 1).timestamp()))
-    elif (periods := find_periods(rest, question.now)) and not words_of(
-        blanked(rest, [(p.start, p.end) for p in periods])
-    ):
-        if last.kind not in _ARTICLE_KINDS and not periods[0].is_relative:
-            return None  # The December of a fact is likelier to be in the article than on it.
-        has_year = periods[0].is_relative or re.search(r"\d{4}", rest) or not context.since
-        then = (
-            question.now
-            if has_year
-            else datetime.fromtimestamp(context.since or 0, question.now.tzinfo).replace(month=12, day=31)
-        )
-        since, until = find_periods(rest, min(then, question.now))[0].bounds
-        context = replace(context, since=since, until=until)
-    elif (
-        last.kind in _ARTICLE_KINDS
-        and ellipsis
-        and (credits := find_credits(rest, library))
-        and not subject_of(blanked(rest, [c[:2] for c in credits]))
-    ):
-        context = replace(
-            context,
-            source_ids=[n for c in credits for n in c.source_ids],
-            bylines=[line for c in credits for line in c.bylines],
-        )
-    else:
-        return None
-    return _again(question, last, context)
-
-
-def _again(question: Question, last: Answer, context: Context) -> Question:
-    """The last request once more, with what this question changes in its context."""
-    since, until = (
-        datetime.fromtimestamp(each, question.now.tzinfo) if each else None for each in (context.since, context.until)
-    )
-    periods = (Period(since, until, 0, 0, True),) if since or until else ()
-    sources, subject = frozenset(context.source_ids), context.subject
-    if last.kind in _ARTICLE_KINDS:
-        whole = Part(subject, sources, periods, subject=subject)
-        kind = Kind.LIST if last.kind is Kind.COMPARE or (last.kind is Kind.COUNT and context.shown) else last.kind
-        kind = Kind.TOPIC if kind is Kind.NEWS and subject else kind
-    else:
-        whole, kind = replace(Wording(context.question, [], question.now).question().whole, periods=periods), Kind.FACT
-    return Question(
-        question.text,
-        question.language,
-        question.now,
-        whole,
-        kind,
-        subject=subject,
-        named_sources=(sources,) if sources else (),
-        bylines=tuple(context.bylines),
-        context=context,
-        repeats_the_last=True,
-    )

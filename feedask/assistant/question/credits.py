@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from feedask.assistant.question.parsed import Credit
 from feedask.assistant.question.source_names import AS_A_SUBJECT, MAX_NAME_TOKENS, NAME_TOKEN, aliases
+from feedask.assistant.question.wording import overlaps
 from feedask.errors import UsageError
 from feedask.messages import Message
 from feedask.store.library import Library
@@ -37,7 +38,7 @@ def find_credits(text: str, library: Library) -> list[Credit]:
     credits: list[Credit] = []
     for start, end in _spans(tokens):
         written, spelled = text[start:end], squash(text[start:end])
-        is_taken = any(start < credit.end and credit.start < end for credit in credits)
+        is_taken = overlaps(Credit(start, end), credits)
         if is_taken or len(spelled.encode()) < 3 or len(spelled) < 2 or AS_A_SUBJECT.search(text, 0, start):
             continue
         exact = frozenset(n for n, source in library.sources.items() if spelled in aliases(source.name))

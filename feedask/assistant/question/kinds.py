@@ -15,6 +15,7 @@ KINDS_FILE = Path(__file__).with_name("kinds.json")
 FITTED = (Kind.FACT, Kind.FIND, Kind.LIST, Kind.COUNT, Kind.SUMMARY, Kind.TOPIC, Kind.COMPARE)
 LIKELY_A_FACT = 0.45  # A fact's way of answering can also give leads, so it gets the benefit of the doubt.
 SURE = 0.4
+_STAND_INS = {"feedname": "source", "sometime": "time"}
 
 
 @cache
@@ -29,13 +30,7 @@ def features(wording: str, expects: str) -> set[str]:
     pairs = (" ".join(pair) for pair in pairwise(["<", *words, ">"]))
     characters = (f"~{character}" for word in words if is_cjk(word) for character in word)
     stems = (f"~{term}" for word in words if word.isascii() for term in terms(word))
-    sorts = sorted(
-        {
-            "source" if word == "feedname" else "time" if word == "sometime" else request_sort(word) or ""
-            for word in words
-        }
-        - {""}
-    )
+    sorts = sorted(filter(None, {_STAND_INS.get(word) or request_sort(word) for word in words}))
     together = (f"&{one} {other}" for one, other in combinations(["", f"={expects}", *sorts], 2))
     size = min(len(subject_of(re.sub("feedname|sometime", " ", wording)).split()), 6)
     return {"", f"#{size}", f"@{min(words.count('feedname'), 2)}", *together, *words, *pairs, *characters, *stems}

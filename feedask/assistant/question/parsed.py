@@ -44,6 +44,9 @@ class Expects(StrEnum):
     NAME = "name"
 
 
+OPENING = -1  # In Context.shown: an article is being opened, and is shown from its start.
+
+
 @dataclass
 class Context:
     """What the next question may lean on. It says where to look, and is never evidence."""

@@ -11,19 +11,12 @@ from feedask.text.numbers import CHINESE_NUMBER, MONTH, NUMBER_WORDS, WEEKDAYS, 
 Range = tuple[datetime, datetime]
 _COUNT = rf"\d{{1,4}}|{'|'.join(NUMBER_WORDS)}|{CHINESE_NUMBER}|a few|few|couple of|an?|几"
 _VAGUE_COUNTS = {"a": 1, "an": 1, "couple of": 2, "few": 3, "a few": 3, "几": 3, "": 1}
-_UNITS = {
-    "小时": "hour",
-    "天": "day",
-    "日": "day",
-    "周": "week",
-    "星期": "week",
-    "礼拜": "week",
-    "月": "month",
-    "年": "year",
-}
-_UNIT = f"hour|day|week|month|year|{'|'.join(_UNITS)}"
+CHINESE_UNITS = {"小时": "hour", "天": "day", "日": "day", "月": "month", "年": "year"}
+CHINESE_UNITS |= dict.fromkeys(["周", "星期", "礼拜"], "week")
+_UNIT = f"hour|day|week|month|year|{'|'.join(CHINESE_UNITS)}"
 _STEPS = {"this": 0, "last": -1, "这": 0, "本": 0, "今": 0, "上": -1, "昨": -1, "去": -1, "上上": -2, "前": -2}
 _YEAR = r"(?:19|20)\d\d"
+_YEARS_TRIED = range(-130, 3)
 _DAY = r"[0-3]?\d"
 _LEADS = re.compile(
     r"(?:\b(since|after|before|until|from|between|in|on|during|for|over)(?: the)? |(自从|自|从))$", re.IGNORECASE
@@ -63,15 +56,14 @@ def shift(moment: datetime, unit: str, steps: int) -> datetime:
 def _whole(unit: str, moment: datetime, steps: int = 0) -> Range:
     """The calendar day, week, month or year that is `steps` away from the one that holds `moment`."""
     start = moment.replace(minute=0, second=0, microsecond=0, hour=moment.hour if unit == "hour" else 0)
-    start -= timedelta(
-        {"week": start.weekday(), "month": start.day - 1, "year": start.timetuple().tm_yday - 1}.get(unit, 0)
-    )
+    days_in = {"week": start.weekday(), "month": start.day - 1, "year": start.timetuple().tm_yday - 1}
+    start -= timedelta(days_in.get(unit, 0))
     return shift(start, unit, steps), shift(start, unit, steps + 1)
 
 
 def _count_and_unit(match: re.Match[str]) -> tuple[int, str]:
     count, unit = (match["count"] or "").lower(), match["unit"].lower()
-    return _VAGUE_COUNTS.get(count) or small_number(count), _UNITS.get(unit, unit)
+    return _VAGUE_COUNTS.get(count) or small_number(count), CHINESE_UNITS.get(unit, unit)
 
 
 def _past(match: re.Match[str], now: datetime) -> Range:
@@ -96,19 +88,20 @@ def _ago(match: re.Match[str], now: datetime) -> Range:
 
 
 def _step(match: re.Match[str], now: datetime) -> Range:
-    return _whole(_UNITS.get(match["unit"], match["unit"].lower()), now, _STEPS[match["step"].lower()])
+    return _whole(CHINESE_UNITS.get(match["unit"], match["unit"].lower()), now, _STEPS[match["step"].lower()])
 
 
 def _weekday(match: re.Match[str], now: datetime) -> Range:
     name, step = match["name"].lower(), (match["step"] or "").lower()
     if name.isascii():
-        return _whole("day", now, -((now.weekday() - WEEKDAYS.index(name)) % 7 or 7 * (step == "last")))
+        back = (now.weekday() - WEEKDAYS.index(name)) % 7
+        return _whole("day", now, -7 if back == 0 and step == "last" else -back)
     back = now.weekday() - min("一二三四五六日天".index(name), 6)
     return _whole("day", now, 7 * _STEPS[step] - back if step else -(back % 7))
 
 
 def _looks_ahead(text: str) -> bool:
-    """ "What opens in May?" and "Will it close in May?" mean the coming May, and "What opened in May?" the last."""
+    """The coming May is meant by "What opens in May?", and the last one by "What opened in May?"."""
     return bool(_FUTURE.search(text)) and not _PAST_TENSE.search(text)
 
 
@@ -117,15 +110,15 @@ def _calendar(match: re.Match[str], now: datetime) -> Range:
     given = match.groupdict()
     year, month, day = (given.get("year") or "").lower(), (given.get("month") or "").lower(), given.get("day")
     number = month_number(month) if month.isalpha() and month.isascii() else small_number(month or "1")
-    year_number = now.year if not year else now.year + _STEPS[year] if year in _STEPS else int(year)
+    year_number = int(year) if year.isdecimal() else now.year + _STEPS.get(year, 0)
     day_number = small_number(day or "1")
     if not year and _looks_ahead(match.string):
-        year_number += (number, day_number if day else 31) < (now.month, now.day)
+        is_over = (number, day_number if day else 31) < (now.month, now.day)
+        year_number += 1 if is_over else 0
     elif not year and (number, day_number) > (now.month, now.day):
         year_number -= 1
-    return _whole(
-        "day" if day else "month" if month else "year", datetime(year_number, number, day_number, tzinfo=now.tzinfo)
-    )
+    finest = next(unit for unit in ("day", "month", "year") if given.get(unit))
+    return _whole(finest, datetime(year_number, number, day_number, tzinfo=now.tzinfo))
 
 
 _ZH_MONTH_DAY = (
@@ -182,11 +175,8 @@ def find_periods(text: str, now: datetime) -> list[Period]:
             unread = unread[: match.start()] + "\0" * len(match[0]) + unread[match.end() :]
     periods: list[Period] = []
     for period in sorted(found, key=lambda each: each.start):
-        if (
-            periods
-            and _JOINS.fullmatch(text, periods[-1].end, period.start)
-            and (both := _joined(periods[-1], period, text))
-        ):
+        goes_on = periods and _JOINS.fullmatch(text, periods[-1].end, period.start)
+        if goes_on and (both := _joined(periods[-1], period, text)):
             periods[-1] = both
         else:
             periods.append(_opened(period, text))
@@ -198,13 +188,15 @@ def _joined(first: Period, second: Period, text: str) -> Period | None:
     since, until = first.since, second.until
     if not since or not until:
         return None
-    dated = [each.is_relative or bool(re.search(_YEAR, text[each.start : each.end])) for each in (first, second)]
-    if dated[0] and not dated[1]:
-        until = min(end for years in range(-130, 3) if (end := shift(until, "year", years)) > since)
-    elif not dated[0]:
-        since = max(
-            (start for years in range(-130, 3) if (start := shift(since, "year", years)) < until), default=since
-        )
+    first_has_year, second_has_year = (
+        each.is_relative or re.search(_YEAR, text[each.start : each.end]) for each in (first, second)
+    )
+    if not first_has_year:
+        starts = (shift(since, "year", years) for years in _YEARS_TRIED)
+        since = max((start for start in starts if start < until), default=since)
+    elif not second_has_year:
+        ends = (shift(until, "year", years) for years in _YEARS_TRIED)
+        until = min((end for end in ends if end > since), default=until)
     return first._replace(since=since, until=until, end=second.end) if since < until else None
 
 

@@ -1,7 +1,7 @@
 """Recognise the user's sources by what people call them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ def aliases(name: str) -> dict[str, bool]:
     """Squashed spellings of a name, each with whether it can only mean the source."""
     main = _DOMAIN.sub("", _SUBTITLE.split(name)[0])
     bare = re.sub(r"^the\s+", "", main, flags=re.IGNORECASE)
-    initials = ["".join(word[0] for word in each.split()) for each in (bare,) if len(each.split()) > 2]
+    initials = ["".join(word[0] for word in bare.split())] if len(bare.split()) > 2 else []
     found = {squash(_GENERIC.sub("", bare)): False} | {squash(each): True for each in (name, main, bare, *initials)}
     return {alias: is_sure for alias, is_sure in found.items() if len(alias) > 1}
 
@@ -65,14 +65,16 @@ def find_mentions(text: str, sources: Iterable[SourceState]) -> list[Mention]:
 def resolve_source(wanted: str, sources: Iterable[SourceState]) -> tuple[int, ...]:
     """The sources that a filter means: by name, else by tag, else by alias or part of a name."""
     states, key = list(sources), squash(wanted)
-    tests = (
+    tests: list[Callable[[SourceState], bool]] = [
         lambda s: wanted in (s.name, s.key, f"{s.name} ({s.key})", f"{s.name} ({s.host.rpartition('/')[2]})"),
         lambda s: squash(s.name) == key,
         lambda s: key in map(squash, s.tags),
         lambda s: key in aliases(s.name) or wanted.lower() == s.host,
         lambda s: key in squash(s.name),
-    )
-    for test in tests if key else tests[:1]:
+    ]
+    if not key:  # A name with no letters is in every other, so it must match exactly.
+        tests = tests[:1]
+    for test in tests:
         if found := tuple(state.id for state in filter(test, states)):
             return found
     raise UsageError(

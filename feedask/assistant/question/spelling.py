@@ -18,11 +18,9 @@ def find_corrections(text: str, library: Library) -> dict[str, str]:
     own = set(content_terms(text))
     known = [term for term in own if library.frequency(term)]
     company = sorted(known, key=library.frequency)[:2]
-    named = (
-        {word for source in library.sources.values() for word in words_of(source.name)}
-        if len(known) < len(own)
-        else set()
-    )
+    if len(known) == len(own):
+        return {}
+    named = {word for source in library.sources.values() for word in words_of(source.name)}
     unquoted = _WORD.findall(re.sub(r'"[^"]*"|“[^”]*”', " ", text))
     unknown = [
         word

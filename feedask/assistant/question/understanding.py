@@ -8,8 +8,15 @@ from feedask.assistant.answer import Answer
 from feedask.assistant.question.conversation import in_conversation
 from feedask.assistant.question.credits import credited_name, find_credits, nearest_names
 from feedask.assistant.question.kinds import choose_kind, features
-from feedask.assistant.question.parsed import Kind, Part, Question
-from feedask.assistant.question.wording import Wording, blanked, checked_question, read_wording, reply_language
+from feedask.assistant.question.parsed import Credit, Kind, Part, Question
+from feedask.assistant.question.wording import (
+    Wording,
+    blanked,
+    checked_question,
+    overlaps,
+    read_wording,
+    reply_language,
+)
 from feedask.store.library import Library
 from feedask.text.terms import fold, squash
 from feedask.text.words import subject_of, words_of
@@ -34,12 +41,11 @@ def understand(words: str, last: Answer | None, library: Library, now: datetime)
 def _standing_alone(text: str, library: Library, now: datetime) -> Question:
     wording, question = read_wording(text, library, now)
     is_long = question.is_compound or len(words_of(text)) > LONGEST_REQUEST
-    kind = (
-        Kind.FACT
-        if is_long
-        else choose_kind(features(wording.outline(find_credits(wording.text, library)), question.whole.expects))
-    )
-    has_no_subject = not subject_of(blanked(wording.text, [(each.start, each.end) for each in wording.periods]))
+    kind = Kind.FACT
+    if not is_long:
+        outline = wording.outline(find_credits(wording.text, library))
+        kind = choose_kind(features(outline, question.whole.expects))
+    has_no_subject = not subject_of(blanked(wording.text, wording.periods))
     if kind is Kind.FACT and has_no_subject and (wording.periods or question.wants_latest):
         kind = Kind.TOPIC
     return question if kind is Kind.FACT else as_request(replace(question, kind=kind), wording, library)
@@ -50,25 +56,16 @@ def as_request(question: Question, wording: Wording, library: Library) -> Questi
     kind, periods = question.kind, wording.periods
     if kind in (Kind.FIND, Kind.SUMMARY):  # "The 2017 iPad review" has its year in its title.
         periods = [period for period in periods if period.is_relative]
-    text = blanked(wording.text, [(period.start, period.end) for period in periods])
-    credits = find_credits(text, library)
-    rest = blanked(text, [credit[:2] for credit in credits])
-    if kind in (Kind.FIND, Kind.TOPIC) or (kind is Kind.SUMMARY and subject_of(rest)):
-        # These mostly name a subject, so a word is taken for a source only where it can be nothing else.
-        sure = [m for m in wording.mentions if m.is_only_a_source or (kind is Kind.TOPIC and not subject_of(rest))]
-        hints = frozenset(n for credit in credits for n in credit.source_ids)
-        credits = [credit for credit in credits if any(credit.start < m.end and m.start < credit.end for m in sure)]
-        rest = blanked(text, [credit[:2] for credit in credits])
-    else:
-        hints = frozenset()
+    text = blanked(wording.text, periods)
+    mentioned = find_credits(text, library)
+    credits = _surely_credited(mentioned, kind, text, wording)
+    rest = blanked(text, credits)
     subject = subject_of(rest)
-    unknown = credited_name(rest) if kind in (Kind.LIST, Kind.COUNT) and not credits else ""
-    if unknown and (names := nearest_names(unknown, library, SAME_NAME)) and squash(names[0]) != squash(unknown):
-        corrected = re.sub(re.escape(unknown), lambda _: names[0], wording.text, flags=re.IGNORECASE)
-        if corrected != wording.text and find_credits(corrected, library):
-            respelled = replace(question, respelled=question.respelled | {unknown: names[0]})
-            return as_request(respelled, Wording(corrected, library.sources.values(), question.now), library)
-    if kind in (Kind.LIST, Kind.COUNT) and not unknown and len(words_of(subject)) > LONGEST_SUBJECT:
+    is_a_listing = kind in (Kind.LIST, Kind.COUNT)
+    unknown = credited_name(rest) if is_a_listing and not credits else ""
+    if unknown and (corrected := _with_name_corrected(unknown, question, wording, library)):
+        return corrected
+    if is_a_listing and not unknown and len(words_of(subject)) > LONGEST_SUBJECT:
         return replace(question, kind=Kind.FACT)  # "How many papers did the lab's new robot read in a day?"
     named = tuple(credit.source_ids for credit in credits if credit.source_ids)
     if kind is Kind.COMPARE and len(credits) < 2:
@@ -77,7 +74,8 @@ def as_request(question: Question, wording: Wording, library: Library) -> Questi
         kind = Kind.NEWS
     # A description is searched for as it was put. Elsewhere the words of the request would only mislead.
     searched = " ".join(rest.split()) if kind is Kind.FIND else subject
-    source_ids = frozenset().union(*named) or (hints if kind is not Kind.TOPIC else frozenset())
+    hinted = frozenset(source_id for credit in mentioned for source_id in credit.source_ids)
+    source_ids = frozenset().union(*named) or (frozenset() if kind is Kind.TOPIC else hinted)
     return replace(
         question,
         kind=kind,
@@ -89,3 +87,24 @@ def as_request(question: Question, wording: Wording, library: Library) -> Questi
         credits=tuple(credits),
         unknown_name=unknown,
     )
+
+
+def _surely_credited(mentioned: list[Credit], kind: Kind, text: str, wording: Wording) -> list[Credit]:
+    """Some kinds mostly name a subject. There a word is taken for a source only where it can be nothing else."""
+    has_a_subject = bool(subject_of(blanked(text, mentioned)))
+    if kind not in (Kind.FIND, Kind.TOPIC) and not (kind is Kind.SUMMARY and has_a_subject):
+        return mentioned
+    names_only_sources = kind is Kind.TOPIC and not has_a_subject
+    sure = [mention for mention in wording.mentions if mention.is_only_a_source or names_only_sources]
+    return [credit for credit in mentioned if overlaps(credit, sure)]
+
+
+def _with_name_corrected(typed: str, question: Question, wording: Wording, library: Library) -> Question | None:
+    names = nearest_names(typed, library, SAME_NAME)
+    if not names or squash(names[0]) == squash(typed):
+        return None
+    corrected = re.sub(re.escape(typed), lambda _: names[0], wording.text, flags=re.IGNORECASE)
+    if corrected == wording.text or not find_credits(corrected, library):
+        return None
+    respelled = replace(question, respelled=question.respelled | {typed: names[0]})
+    return as_request(respelled, Wording(corrected, library.sources.values(), question.now), library)

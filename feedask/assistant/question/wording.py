@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
+from typing import Protocol
 
 from feedask.assistant.question.parsed import Credit, Expects, Part, Question
 from feedask.assistant.question.periods import find_periods
@@ -74,10 +75,29 @@ def expected_by(text: str) -> Expects:
     return next((sort for sort, pattern in _EXPECTS.items() if re.search(pattern, asked)), Expects.ANYTHING)
 
 
-def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    for start, end in spans:
-        text = text[:start] + " " * (end - start) + text[end:]
+class Span(Protocol):
+    """Some words of a question, such as a period or a name."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+def overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(span.start < other.end and other.start < span.end for other in others)
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """With spaces in their place, so that the other words keep their positions."""
+    for span in spans:
+        text = text[: span.start] + " " * (span.end - span.start) + text[span.end :]
     return text
+
+
+def _as_spaces(words: re.Match[str]) -> str:
+    return " " * len(words[0])
 
 
 class Wording:
@@ -88,17 +108,13 @@ class Wording:
         self.mentions = [
             m._replace(is_only_a_source=m.is_only_a_source and is_attributed) for m in find_mentions(text, sources)
         ]
-        self.periods = [
-            p for p in find_periods(text, now) if not any(m.start < p.end and p.start < m.end for m in self.mentions)
-        ]
+        self.periods = [period for period in find_periods(text, now) if not overlaps(period, self.mentions)]
         self._named = [mention for mention in self.mentions if mention.is_only_a_source]
         # Beside a source's name, a date says when it published, and is not to be looked for in the text.
         unwritten = [period for period in self.periods if period.is_relative or self._named]
-        topic = blanked(
-            text, [*((each.start, each.end) for each in self._named), *((each.start, each.end) for each in unwritten)]
-        )
-        for pattern in (LATEST, _ATTRIBUTION) if self._named else (LATEST,):
-            topic = blanked(topic, (words.span() for words in pattern.finditer(topic)))
+        topic = LATEST.sub(_as_spaces, blanked(text, [*self._named, *unwritten]))
+        if self._named:
+            topic = _ATTRIBUTION.sub(_as_spaces, topic)
         self._topic = topic if content_terms(topic) else text
 
     def question(self) -> Question:
@@ -118,14 +134,9 @@ class Wording:
         )
 
     def outline(self, credits: Sequence[Credit]) -> str:
-        """The text with one word for any source or author and one for any period: their names say nothing of its
-        kind."""
-        spans = [(p.start, p.end, " sometime ") for p in self.periods]
-        spans += [
-            (c.start, c.end, " feedname ")
-            for c in credits
-            if not any(c.start < end and start < c.end for start, end, _ in spans)
-        ]
+        """With one word for any source or author, and one for any period: their names say nothing of its kind."""
+        spans = [(period.start, period.end, " sometime ") for period in self.periods]
+        spans += [(each.start, each.end, " feedname ") for each in credits if not overlaps(each, self.periods)]
         text = self.text
         for start, end, word in sorted(spans, reverse=True):
             text = text[:start] + word + text[end:]
@@ -141,9 +152,8 @@ class Wording:
 
     def _parts(self, whole: Part) -> tuple[tuple[Part, ...], bool]:
         is_long = len(whole.terms) >= LONG_QUESTION_TERMS * (2 if language_of(self.text) == "zh" else 1)
-        has_clauses = len(self._named) > 1 or (
-            is_long and bool(self.mentions or re.search(", (?:and|while|but) ", self.text))
-        )
+        may_join_clauses = bool(self.mentions or re.search(", (?:and|while|but) ", self.text))
+        has_clauses = len(self._named) > 1 or (is_long and may_join_clauses)
         parts, is_compound = self._split(_NEXT_QUESTION, 2), False
         if has_clauses and (len(parts) < 2 or is_long):
             parts, is_compound = self._split(_NEXT_CLAUSE, MIN_PART_TERMS), True

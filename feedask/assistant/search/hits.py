@@ -10,6 +10,7 @@ from feedask.assistant.weights import Signals, score
 from feedask.store.records import Passage
 
 DAY = 86_400
+LEAD_OVER_NOTHING = 8.0  # How far ahead a passage is taken to be where no other story was found.
 IN_CONTEXT, ON_THE_VARIATION = 2.5, 5.0  # In log-odds, as scores are.
 
 

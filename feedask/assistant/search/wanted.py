@@ -56,8 +56,9 @@ class Wanted:
         self.part = part
         self.language = language_of(part.query)
         self.rarity = {term: library.rarity(term) for term in part.terms}
-        for term in self.rarity.keys() - part.own_terms if part.background else ():
-            self.rarity[term] *= BACKGROUND_WEIGHT
+        if part.background:
+            for term in self.rarity.keys() - part.own_terms:
+                self.rarity[term] *= BACKGROUND_WEIGHT
         if part.expects is Expects.PRICE:  # Any word for it will do, and `has_kind` looks for one.
             others = {term: weight for term, weight in self.rarity.items() if term not in _PRICE_TERMS}
             self.rarity = others or self.rarity
@@ -76,7 +77,8 @@ class Wanted:
         """
         holders: dict[str, set[str]] = {}
         for term in self.rarity:
-            for unit in term if is_cjk(term) else [term]:
+            units = list(term) if is_cjk(term) else [term]
+            for unit in units:
                 holders.setdefault(unit, set()).add(term)
         return [
             (min(map(self.rarity.__getitem__, each)) / (2 if is_cjk(unit) else 1), each)

@@ -15,7 +15,7 @@ import openai
 
 from feedask.assistant.agent.budget import Allowance
 from feedask.assistant.agent.provider.prices import Pricing
-from feedask.assistant.agent.provider.replies import ModelError, Reply, classify, parse_json, read_reply
+from feedask.assistant.agent.provider.replies import Failure, ModelError, Reply, classify, parse_json, read_reply
 from feedask.errors import UsageError
 from feedask.messages import Message
 from feedask.proxies import proxy_for
@@ -48,17 +48,16 @@ class ModelClient:
         is_same_server = is_first or settings.fallback_base_url in (None, settings.base_url)
         own_body = settings.extra_body if is_first else settings.fallback_extra_body
         self._extra_body = own_body or (settings.extra_body if is_same_server else {})
-        self.pricing = Pricing(
-            model, self._base_url, (settings.input_price, settings.output_price) if is_first else (None, None)
-        )
+        own_prices = (settings.input_price, settings.output_price) if is_first else (None, None)
+        self.pricing = Pricing(model, self._base_url, own_prices)
 
     def adapt_to(self, error: ModelError) -> bool:
         """Change what the server has refused, and say whether anything was left to change."""
-        if error.kind == "effort" and not self.needs_no_effort:
+        if error.kind is Failure.EFFORT and not self.needs_no_effort:
             self.needs_no_effort = True  # As its message says: from GPT-5.6, tools need the effort "none".
-        elif error.kind in ("effort", "no_tools") and not self.calls_as_text:
+        elif error.kind in (Failure.EFFORT, Failure.NO_TOOLS) and not self.calls_as_text:
             self.calls_as_text = True
-        elif error.kind == "cap_field" and not self._has_tried_other_cap:
+        elif error.kind is Failure.CAP_FIELD and not self._has_tried_other_cap:
             self._has_tried_other_cap = True
             self.cap_field = "max_completion_tokens" if self.cap_field == "max_tokens" else "max_tokens"
         else:
@@ -70,16 +69,14 @@ class ModelClient:
             async with self._connected() as sdk, asyncio.timeout(LIST_SECONDS):
                 listed = self._parse((await sdk.models.with_raw_response.list(extra_headers=self._withheld())).text)
             models = listed.get("data") if isinstance(listed, dict) else listed
-            return (
-                sorted(one_line(str(each.get("id"))) for each in models if isinstance(each, dict))
-                if isinstance(models, list)
-                else []
-            )
+            if not isinstance(models, list):
+                return []
+            return sorted(one_line(str(each.get("id"))) for each in models if isinstance(each, dict))
 
         try:
             return asyncio.run(fetch())
         except TimeoutError:
-            raise ModelError("time", Message("no_reply_in_time")) from None
+            raise ModelError(Failure.TIME, Message("no_reply_in_time")) from None
 
     def complete(
         self,
@@ -89,10 +86,10 @@ class ModelClient:
         cancelled: threading.Event,
     ) -> Reply:
         if self._is_openai and not self._api_key:
-            raise ModelError("fatal", Message("no_api_key"))
-        request = {"model": self.model, "messages": messages, self.cap_field: allowance.reply_tokens} | (
-            {"tools": tools} if tools else {}
-        )
+            raise ModelError(Failure.FATAL, Message("no_api_key"))
+        request = {"model": self.model, "messages": messages, self.cap_field: allowance.reply_tokens}
+        if tools:
+            request["tools"] = tools
         return asyncio.run(self._within(request, allowance.seconds, cancelled))
 
     async def _within(self, request: dict[str, Any], seconds: float, cancelled: threading.Event) -> Reply:
@@ -100,7 +97,9 @@ class ModelClient:
         deadline, sending = time.monotonic() + seconds, asyncio.create_task(self._send(request))
         while not sending.done():
             if cancelled.is_set() or time.monotonic() >= deadline:
-                raise ModelError("cancelled" if cancelled.is_set() else "time")  # asyncio.run then cancels the task.
+                raise ModelError(
+                    Failure.CANCELLED if cancelled.is_set() else Failure.TIME
+                )  # asyncio.run then cancels the task.
             await asyncio.wait([sending], timeout=min(POLL_SECONDS, deadline - time.monotonic()))
         return sending.result()
 
@@ -120,7 +119,7 @@ class ModelClient:
             proxy = None if url.host in ("localhost", "127.0.0.1", "::1") else proxy_for(url)
             transport = httpx2.AsyncHTTPTransport(proxy=proxy)
         except ValueError as error:
-            raise ModelError("fatal", Message("bad_proxy")) from error
+            raise ModelError(Failure.FATAL, Message("bad_proxy")) from error
         # The key and address are always passed, or the SDK would take OpenAI's from the environment.
         async with openai.AsyncOpenAI(
             api_key=self._api_key or "none",
@@ -135,7 +134,7 @@ class ModelClient:
                 wait = seconds_to_wait(error.response.headers.get("retry-after", ""), time.time())
                 raise classify(error.status_code, self._parse(error.response.text), self.model, wait) from error
             except openai.APIError as error:
-                raise ModelError("transient", Message("server_unreachable", host=url.host)) from error
+                raise ModelError(Failure.TRANSIENT, Message("server_unreachable", host=url.host)) from error
 
     def _withheld(self) -> dict[str, Any]:
         """The SDK adds headers from OpenAI's variables, which no other host may get."""
@@ -153,14 +152,11 @@ class ModelClient:
 
 def configured_clients(settings: Settings) -> list[ModelClient]:
     """The model, then its fallback. A key never goes to an address other than the one it was set for."""
-    clients = [ModelClient(settings.model, settings.base_url, settings.api_key, settings)] if settings.model else []
-    if clients and settings.fallback_model:
-        key = settings.fallback_api_key or (
-            settings.api_key if settings.fallback_base_url in (None, settings.base_url) else None
-        )
-        clients.append(
-            ModelClient(
-                settings.fallback_model, settings.fallback_base_url or settings.base_url, key, settings, is_first=False
-            )
-        )
-    return clients
+    if not settings.model:
+        return []
+    first = ModelClient(settings.model, settings.base_url, settings.api_key, settings)
+    if not settings.fallback_model:
+        return [first]
+    address = settings.fallback_base_url or settings.base_url
+    key = settings.fallback_api_key or (settings.api_key if address == settings.base_url else None)
+    return [first, ModelClient(settings.fallback_model, address, key, settings, is_first=False)]

@@ -25,13 +25,11 @@ class Pricing:
         expected = self.cost(reply.input_tokens, reply.output_tokens)
         if reply.cost is None:
             return expected
-        if not self.price or reply.cost > (expected or 0):
+        if self.price and expected and reply.cost > expected:
+            self.price = Price(*(each * reply.cost / expected for each in self.price))
+        elif not self.price or (not expected and reply.cost):
             rate = reply.cost / max(reply.input_tokens + reply.output_tokens, 1)
-            self.price = (
-                Price(*(each * reply.cost / expected for each in self.price))
-                if self.price and expected
-                else Price(rate, rate)
-            )
+            self.price = Price(rate, rate)
         return reply.cost
 
 
@@ -50,7 +48,8 @@ def _listed_price(model: str, base_url: str) -> Price | None:
         return None
     usage = Usage(input_tokens=SAMPLE_TOKENS, output_tokens=SAMPLE_TOKENS)
     # A gateway is priced as the model's maker is. A name with a tag or a path is a local or open model: unknown.
-    for url in (base_url,) if set(model) & set(":/") else (base_url, None):
+    providers = [base_url] if ":" in model or "/" in model else [base_url, None]
+    for url in providers:
         with suppress(LookupError):
             listed = calc_price(usage, model, provider_api_url=url)
             return Price(float(listed.input_price) / SAMPLE_TOKENS, float(listed.output_price) / SAMPLE_TOKENS)

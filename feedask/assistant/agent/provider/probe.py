@@ -23,9 +23,8 @@ def probe(client: ModelClient) -> bool:
         messages = transcript.messages(client, as_text=client.calls_as_text, is_last=False)
         tools = [] if client.calls_as_text else REGISTRY.for_model()
         try:
-            return bool(
-                client.complete([each for each in messages if each["content"]], tools, PROBE, threading.Event()).calls
-            )
+            reply = client.complete([each for each in messages if each["content"]], tools, PROBE, threading.Event())
+            return bool(reply.calls)
         except ModelError as error:
             if not client.adapt_to(error):
                 cause = error.args[0] or Message("no_reply_in_time")

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any
 
 from feedask.messages import Message
@@ -39,10 +40,19 @@ class Reply:
     cost: float | None = None
 
 
-class ModelError(Exception):
-    """`kind` is transient (worth a retry), overflow, no_tools, effort, cap_field, fatal, time or cancelled."""
+class Failure(StrEnum):
+    TRANSIENT = auto()  # Worth another try.
+    OVERFLOW = auto()  # The prompt is too long.
+    NO_TOOLS = auto()
+    EFFORT = auto()  # Tools are refused at this reasoning effort.
+    CAP_FIELD = auto()  # The cap on the reply's length has another name here.
+    FATAL = auto()
+    TIME = auto()
+    CANCELLED = auto()
 
-    def __init__(self, kind: str, cause: str = "", retry_after: float | None = None) -> None:
+
+class ModelError(Exception):
+    def __init__(self, kind: Failure, cause: str = "", retry_after: float | None = None) -> None:
         super().__init__(cause)
         self.kind = kind
         self.retry_after = retry_after
@@ -63,7 +73,7 @@ def read_reply(body: object, model: str) -> Reply:
     if is_withheld and not isinstance(message, dict):
         message = {}
     if not isinstance(message, dict):
-        raise ModelError("transient", Message("not_a_completion"))
+        raise ModelError(Failure.TRANSIENT, Message("not_a_completion"))
     content = message.get("content")
     if isinstance(content, list):
         content = "".join(str(_at(part, "text") or "") for part in content)
@@ -78,7 +88,8 @@ def read_reply(body: object, model: str) -> Reply:
         reply.calls = [
             Call("", str(_at(call, "name")), _arguments(_at(call, "arguments"))) for call in parsed if _at(call, "name")
         ]
-        reply.calls_are_text, reply.problem = True, None if len(reply.calls) == len(parsed) else "bad_call"
+        reply.calls_are_text = True
+        reply.problem = None if len(reply.calls) == len(parsed) else "bad_call"
     if finish in ("length", "error") or not (reply.text or reply.calls or reply.problem):
         reply.problem = "cut_off"
     return reply
@@ -129,30 +140,25 @@ def classify(status: int, body: object, model: str, retry_after: float | None = 
     detail = shorten(one_line(str(_at(error, "metadata", "raw") or _at(error, "message") or error or "")), 300)
     said = f"{detail} {_at(error, 'code')} {_at(error, 'type')}".lower()
     if status == 401 or re.search("api.key (?:is )?(?:not valid|invalid)|invalid.api.key", said):
-        return ModelError("fatal", Message("key_refused", status=status))
+        return ModelError(Failure.FATAL, Message("key_refused", status=status))
     # Qwen throttles by the minute under the code that OpenAI has for an empty account.
     is_throttled = re.search("allocated quota exceeded|token-limit|throttling|rate.?limit|per minute", said)
     if status == 402 or ("insufficient_quota" in said and not is_throttled):
-        return ModelError("fatal", Message("no_credit"))
+        return ModelError(Failure.FATAL, Message("no_credit"))
     if re.search(_OVERFLOW, said):
-        return ModelError("overflow", Message("prompt_too_long"))
+        return ModelError(Failure.OVERFLOW, Message("prompt_too_long"))
     if re.search("content exists risk|data_?inspection_?failed", said):
-        return ModelError("fatal", Message("articles_filtered"))
+        return ModelError(Failure.FATAL, Message("articles_filtered"))
     if "tools with reasoning_effort are not supported" in said:
-        return ModelError("effort", detail)
-    if (
-        status == 400
-        and re.search("unsupported|not supported|unrecognized", said)
-        and re.search("max_(?:completion_)?tokens", said)
-    ):
-        return ModelError("cap_field", detail)
+        return ModelError(Failure.EFFORT, detail)
+    is_unsupported = status == 400 and re.search("unsupported|not supported|unrecognized", said)
+    if is_unsupported and re.search("max_(?:completion_)?tokens", said):
+        return ModelError(Failure.CAP_FIELD, detail)
     if re.search("support tool|tools? (?:use )?(?:is |are )?not supported|tool.call.parser|--jinja", said):
-        return ModelError("no_tools", detail)
-    if re.search("model.not.(?:found|exist)|not a valid model", said) or (
-        status == 404 and re.search("model.*(?:not found|not exist)", said)
-    ):
-        return ModelError("fatal", Message("unknown_model", model=model, status=status, detail=detail))
-    kind = "transient" if status in (408, 409, 429) or status >= 500 else "fatal"
-    return ModelError(
-        kind, Message("server_said_404" if status == 404 else "server_said", status=status, detail=detail), retry_after
-    )
+        return ModelError(Failure.NO_TOOLS, detail)
+    is_model_missing = status == 404 and re.search("model.*(?:not found|not exist)", said)
+    if is_model_missing or re.search("model.not.(?:found|exist)|not a valid model", said):
+        return ModelError(Failure.FATAL, Message("unknown_model", model=model, status=status, detail=detail))
+    kind = Failure.TRANSIENT if status in (408, 409, 429) or status >= 500 else Failure.FATAL
+    cause = Message("server_said_404" if status == 404 else "server_said", status=status, detail=detail)
+    return ModelError(kind, cause, retry_after)
