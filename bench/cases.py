@@ -77,7 +77,9 @@ def load_cases(folder: Path, questions_file: Path, models: Models | None) -> Ite
     library = Library.open(Home.find(folder).database)
     corpus = EVERYDAY if questions_file.stem == EVERYDAY else folder.name
     questions = load_golden(questions_file)
-    for number, golden in enumerate(questions[:: 1 if corpus == EVERYDAY else 2 if len(questions) < 200 else 4]):
+    if corpus != EVERYDAY:
+        questions = questions[:: 2 if len(questions) < 200 else 4]
+    for number, golden in enumerate(questions):
         now = datetime.fromisoformat(golden.asked_at) if golden.asked_at else datetime(2027, 1, 1, tzinfo=UTC)
         text = respell(golden.question, find_corrections(golden.question, library))
         yield Case(corpus, number, golden, Wording(text, library.sources.values(), now), Retriever(library, models))

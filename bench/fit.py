@@ -78,7 +78,9 @@ def fit_passages(mode: str, cases: list[Case]) -> None:
     for case in cases:
         for hits in case.search().by_part:
             scored = [hit for hit in hits if hit.score > -np.inf]
-            texts = (f"{hit.passage.text} {hit.passage.article.title * hit.passage.is_first}" for hit in scored)
+            texts = (
+                f"{hit.passage.text} {hit.passage.article.title if hit.passage.is_first else ''}" for hit in scored
+            )
             right = [case.holds_the_answer(hit.passage.article, text) for hit, text in zip(scored, texts, strict=True)]
             lists.append((case, [hit.signals for hit in scored], right))
     fit_ranking(f"{mode}.passage", lists)
@@ -86,20 +88,17 @@ def fit_passages(mode: str, cases: list[Case]) -> None:
 
 def fit_sentences(mode: str, cases: list[Case]) -> None:
     """The reader is shown the sentences that rank best without it, so those weights come first."""
-    for with_reader in (False, True) if mode == "semantic" else (False,):
+    rounds = (False, True) if mode == "semantic" else (False,)
+    for with_reader in rounds:
         lists = defaultdict(list)
         for case in cases:
             question = (found := case.search()).question
             for hits in found.evidence:
                 quotes = rank_in(case.retriever, question if with_reader else replace(question, kind=Kind.FIND), hits)
                 right = [case.holds_the_answer(quote.passage.article, quote.text) for quote in quotes]
-                model = (
-                    "spanned"
-                    if any(quote.key_words for quote in quotes)
-                    else "clause"
-                    if mode == "semantic" and question.parts
-                    else "sentence"
-                )
+                model = "clause" if mode == "semantic" and question.parts else "sentence"
+                if any(quote.key_words for quote in quotes):
+                    model = "spanned"
                 if with_reader == (model == "spanned"):
                     lists[model].append((case, [quote.signals for quote in quotes], right))
         for model, each in lists.items():
@@ -144,13 +143,9 @@ def place_thresholds(mode: str, judged: list[Judged], answerable: int) -> dict[s
 def report(judged: list[Judged], levels: dict[str, float]) -> None:
     groups = defaultdict(list)
     for each in judged:
-        sort = (
-            "answerable"
-            if each.case.golden.answerable
-            else each.case.tag
-            if each.case.corpus == EVERYDAY
-            else "unanswerable"
-        )
+        sort = each.case.tag if each.case.corpus == EVERYDAY else "unanswerable"
+        if each.case.golden.answerable:
+            sort = "answerable"
         is_answered = each.odds > levels[each.model]
         groups[each.case.corpus, sort, each.model].append((is_answered, is_answered and each.is_right, each.is_right))
     for group, rows in sorted(groups.items()):

@@ -77,7 +77,9 @@ def fit(model: str, examples: list[Example]) -> None:
 
 
 def _odds(example: Example) -> float:
-    return score(example.model, example.signals) if example.settled is None else 99 if example.settled else -99
+    if example.settled is None:
+        return score(example.model, example.signals)
+    return 99 if example.settled else -99
 
 
 def main(folder: str) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from feedask.app.status import source_health, status
 from feedask.errors import FeedaskError
 from feedask.ingest.fetch.polling import request_for
+from feedask.ingest.sources.health import Health
 from feedask.ingest.sources.source_list import load_sources
 from feedask.messages import Message
 from feedask.models.catalog import are_ready, can_run_here
@@ -41,13 +42,10 @@ def _sources(home: Home) -> str:
     for source in sources:
         request_for(source)
     health = source_health(home)
-    if broken := [
-        Message(f"doctor_{each.state}", name=each.label, cause=each.error)
-        for each in health
-        if each.failures and each.state != "removed"
-    ]:
-        raise FeedaskError("\n".join(broken))
-    quiet = ", ".join(each.label for each in health if each.state == "quiet")
+    if broken := [each for each in health if each.state in (Health.FAILING, Health.GONE)]:
+        lines = (Message(f"doctor_{each.state}", name=each.label, cause=each.error) for each in broken)
+        raise FeedaskError("\n".join(lines))
+    quiet = ", ".join(each.label for each in health if each.state is Health.QUIET)
     return Message("doctor_quiet" if quiet else "doctor_listed", count=len(sources), names=quiet)
 
 

@@ -58,16 +58,17 @@ def _sources(home: Home) -> list[dict[str, Any]]:
 def _instructions(home: Home) -> str:
     """Not every client shows resources to its model, so the names are here too."""
     sources = _sources(home)
-    names, tags = (
-        [each["name"] for each in sources[:SOURCES_NAMED]],
-        sorted({tag for each in sources for tag in each["tags"]}),
-    )
+    names = [each["name"] for each in sources[:SOURCES_NAMED]]
+    tags = sorted({tag for each in sources for tag in each["tags"]})
     listed = json.dumps({"sources": names, "tags": tags}, ensure_ascii=False)
     return f"{INSTRUCTIONS} `source` takes one of these, and {SOURCES_URI} lists them all: {listed}"
 
 
-def serve(home: Home) -> None:
-    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+class _Handlers:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
         hints = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
         return types.ListToolsResult(
             tools=[
@@ -82,20 +83,20 @@ def serve(home: Home) -> None:
             ]
         )
 
-    async def list_resources(context: object, params: object) -> types.ListResourcesResult:
+    async def list_resources(self, context: object, params: object) -> types.ListResourcesResult:
         about = "Each source's name, tags, language and number of articles."
         return types.ListResourcesResult(
             resources=[types.Resource(name="sources", uri=SOURCES_URI, description=about, mime_type="application/json")]
         )
 
-    async def read_resource(context: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
-        text = json.dumps(_sources(home), ensure_ascii=False)
+    async def read_resource(self, context: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        text = json.dumps(_sources(self._home), ensure_ascii=False)
         contents = types.TextResourceContents(uri=SOURCES_URI, mime_type="application/json", text=text)
         return types.ReadResourceResult(contents=[contents] if str(params.uri) == SOURCES_URI else [])
 
-    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(self, context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            call = _Call(home)
+            call = _Call(self._home)
             try:
                 result = await anyio.to_thread.run_sync(
                     call.run, params.name, params.arguments or {}, abandon_on_cancel=True
@@ -107,19 +108,21 @@ def serve(home: Home) -> None:
         text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
         return types.CallToolResult(content=[text], structured_content=result, is_error=result["status"] == "error")
 
-    async def run() -> None:
+    async def run(self) -> None:
         server = Server(
             "feedask",
             version=__version__,
-            instructions=_instructions(home),
-            on_list_tools=list_tools,
-            on_call_tool=call_tool,
-            on_list_resources=list_resources,
-            on_read_resource=read_resource,
+            instructions=_instructions(self._home),
+            on_list_tools=self.list_tools,
+            on_call_tool=self.call_tool,
+            on_list_resources=self.list_resources,
+            on_read_resource=self.read_resource,
         )
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+
+def serve(home: Home) -> None:
     with suppress(FeedaskError):  # Each call will say what is wrong with the settings.
         warm_up(home.settings())
-    anyio.run(run)
+    anyio.run(_Handlers(home).run)

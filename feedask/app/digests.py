@@ -75,10 +75,9 @@ def _last_covered(last: DigestMark | None, library: Library) -> int:
     if not last or last.last_article_id > library.highest_id_ever():
         return 0
     for article in library.articles([last.last_article_id]):
-        is_another = (
-            article.fetched_at != last.last_fetched_at if last.last_fetched_at else article.fetched_at > last.made_at
-        )
-        if is_another:
+        if last.last_fetched_at and article.fetched_at != last.last_fetched_at:
+            return 0
+        if not last.last_fetched_at and article.fetched_at > last.made_at:  # Format 1 kept only when it was made.
             return 0
     return last.last_article_id
 
@@ -86,18 +85,8 @@ def _last_covered(last: DigestMark | None, library: Library) -> int:
 def _listing(articles: list[Article], asking: Asking) -> str:
     oldest = min(article.published_at or article.fetched_at for article in articles)
     source = ["--source", asking.source] if asking.source else []
-    return shlex.join(
-        [
-            "feedask",
-            "recent",
-            "--titles-only",
-            "--limit",
-            "1000",
-            "--since",
-            day("en", oldest, asking.now.tzinfo),
-            *source,
-        ]
-    )
+    since = day("en", oldest, asking.now.tzinfo)
+    return shlex.join(["feedask", "recent", "--titles-only", "--limit", "1000", "--since", since, *source])
 
 
 def _watched(history: History, articles: list[Article], tools: Tools) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from feedask.assistant.answer import StopReason
 from feedask.cli.options import (
     TEXT_MAY_START_WITH_A_DASH,
     Json,
@@ -76,7 +77,7 @@ def ask(
                 question, asking, conversation or (desk.history.latest_conversation() if follow_up else None)
             )
         show_answer(answer, asked_at.tzinfo, as_json)
-        if answer.stop_reason == "cancelled" and words == ["-"]:
+        if answer.stop_reason is StopReason.CANCELLED and words == ["-"]:
             raise KeyboardInterrupt
 
     for_each_question(words, read_moment(now, desk.settings.now()), as_json, handle)
@@ -102,7 +103,8 @@ def chat(context: typer.Context, follow_up: Continue = False, conversation: Conv
                 if line == "/new":
                     conversation = None
                 elif line.startswith("/"):
-                    show([Message("noted", run_id=desk.give_feedback(None, *line[1:].partition(" ")[::2]))])
+                    verdict, _, comment = line[1:].partition(" ")
+                    show([Message("noted", run_id=desk.give_feedback(None, verdict, comment))])
                 elif line:
                     with _live_progress(is_slow=bool(desk.settings.model)) as listener:
                         answer = desk.ask(line, Asking(desk.settings.now(), listener=listener), conversation)
@@ -188,13 +190,9 @@ def verify(
     def handle(line: str) -> None:
         record = json_object(line)
         claim, passages = record.get("claim"), record.get("passages")
-        if (
-            not isinstance(claim, str)
-            or not isinstance(passages, list)
-            or not all(isinstance(each, str) for each in passages)
-        ):
+        if not isinstance(passages, list) or not all(isinstance(each, str) for each in [claim, *passages]):
             raise UsageError(Message("verify_needs"))
-        verdict = check(claim, list(map(Cited, passages)), str(record.get("question") or ""), models=models)
+        verdict = check(str(claim), list(map(Cited, passages)), str(record.get("question") or ""), models=models)
         reason = say("en", verdict.fault.kind, what=verdict.fault.what) if verdict.fault else verdict.checked
         print_json({"supported": not verdict.fault, "reason": reason, "checker": verdict.checker})
 

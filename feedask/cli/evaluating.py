@@ -79,17 +79,7 @@ def run(
         _show_comparison(comparison)
     else:
         _show_summary(summary)
-    metrics = summary["metrics"]
-    failed = [
-        Message("metric_below", name=name, value=metrics.get(name, "not measured"), limit=floor)
-        for name, floor in floors.items()
-        if metrics.get(name, -1) < floor
-    ]
-    failed += [
-        Message("metric_above", name=name, value=metrics.get(name, "not measured"), limit=ceiling)
-        for name, ceiling in ceilings.items()
-        if metrics.get(name, math.inf) > ceiling
-    ]
+    failed = _past_limits(summary["metrics"], floors, ceilings)
     warn(*failed)
     if summary["not_run"]:
         warn(Message("questions_not_run", count=summary["not_run"]))
@@ -115,6 +105,16 @@ def add(
         print_json(record)
     else:
         show([Message("golden_added", id=record["id"], path=path)])
+
+
+def _past_limits(metrics: dict[str, float], floors: dict[str, float], ceilings: dict[str, float]) -> list[str]:
+    """A figure that was not measured meets no limit."""
+    below = [("metric_below", name, limit) for name, limit in floors.items() if metrics.get(name, -1) < limit]
+    above = [("metric_above", name, limit) for name, limit in ceilings.items() if metrics.get(name, math.inf) > limit]
+    return [
+        Message(key, name=name, value=metrics.get(name, "not measured"), limit=limit)
+        for key, name, limit in below + above
+    ]
 
 
 def _limits(minimums: list[str]) -> dict[str, float]:

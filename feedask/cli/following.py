@@ -85,9 +85,8 @@ def tag(
 
     home = home_of(context)
     before = find_source(home, source).tags
-    after = (
-        [each for each in before if each not in (tags or [])] if remove else list(dict.fromkeys(before + (tags or [])))
-    )
+    named = tags or []
+    after = [each for each in before if each not in named] if remove else list(dict.fromkeys(before + named))
     show([Message("tagged", name=edit_source(home, source, tags=after), tags=", ".join(after) or "–")])
 
 

@@ -66,7 +66,8 @@ def backfill(
     if as_json:
         print_json({"new": sum(each["new"] for each in results), "sources": results})
     failed = sum(each["status"] == "error" for each in results)
-    raise typer.Exit(0 if not failed else 1 if failed == len(results) else 3)
+    if failed:
+        raise typer.Exit(1 if failed == len(results) else 3)
 
 
 def run_backfill(home: "Home", source: str | None, max_pages: int | None, as_json: bool) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Commands that open another door: the demo, the web page and MCP."""
+"""The demo, and the commands that start a server."""
 
 from typing import Annotated
 

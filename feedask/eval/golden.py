@@ -130,7 +130,9 @@ def _fields(record: object) -> dict[str, Any]:
 
 
 def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+    if value in (None, ""):
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _texts(value: object) -> list[str]:

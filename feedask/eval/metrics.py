@@ -112,7 +112,9 @@ def stage_at_fault(values: dict[str, list[float]], answer: Answer, is_stored: bo
         return "not stored"
     if not has.get("hit@10", True):
         return "not retrieved"
-    return "not chosen" if answer.has_spoken else "only a lead" if has.get("shown") else "wrongly refused"
+    if answer.has_spoken:
+        return "not chosen"
+    return "only a lead" if has.get("shown") else "wrongly refused"
 
 
 def summarise(results: Iterable[Scored]) -> dict[str, float]:

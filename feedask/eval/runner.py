@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 
-from feedask.assistant.answer import Answer
+from feedask.assistant.answer import Answer, StopReason
 from feedask.assistant.pipeline import Asking, Assistant
 from feedask.assistant.question.bounds import read_moment
 from feedask.assistant.search.tools import open_tools
@@ -24,7 +24,9 @@ _SAVED_SETTINGS = ("model", "semantic", "tool_calls", "context_tokens", "reply_t
 
 
 def usual_mode(settings: Settings) -> str:
-    return "model" if settings.model else "semantic" if settings.semantic else "keyword"
+    if settings.model:
+        return "model"
+    return "semantic" if settings.semantic else "keyword"
 
 
 def run_eval(
@@ -88,10 +90,8 @@ class _Examiner:
     def examine(self, golden: Golden, now: datetime) -> Scored:
         if self._baseline:
             passages = self._baseline.search(golden.question, RETRIEVED)
-            answer, found = (
-                self._baseline.answer(golden.question, passages),
-                [(p.article.url, p.text) for p in passages],
-            )
+            answer = self._baseline.answer(golden.question, passages)
+            found = [(passage.article.url, passage.text) for passage in passages]
         else:
             turns: list[Answer] = []
             for question in (*golden.after, golden.question):
@@ -106,12 +106,16 @@ class _Examiner:
         if self._settings.model:
             values |= {
                 "unverified": [len(answer.unverified)],
-                "budget_stops": [answer.stop_reason not in ("done", "model_error")],
+                "budget_stops": [answer.stop_reason not in (StopReason.DONE, StopReason.MODEL_ERROR)],
             }
             values |= {} if answer.usage.cost_usd is None else {"cost_usd": [answer.usage.cost_usd]}
         holders = ((evidence, n) for evidence in golden.evidence for n in self._by_link.get(bare(evidence.url), []))
         is_stored = not golden.evidence or any(letters(evidence.quote) in self._stored(n) for evidence, n in holders)
-        fault = "model failed" if answer.stop_reason == "model_error" else stage_at_fault(values, answer, is_stored)
+        fault = (
+            "model failed"
+            if answer.stop_reason is StopReason.MODEL_ERROR
+            else stage_at_fault(values, answer, is_stored)
+        )
         values["passed"] = [not fault]
         return Scored(
             golden.id,
@@ -127,7 +131,7 @@ class _Examiner:
     def _ask(self, question: str, asking: Asking) -> Answer:
         settings = replace(self._settings, max_cost=min(self._settings.max_cost, self.cost_left))
         answer = Assistant(self._library.path, settings).ask(question, asking).answer
-        if answer.stop_reason == "cancelled":
+        if answer.stop_reason is StopReason.CANCELLED:
             raise KeyboardInterrupt
         self.cost_left -= answer.usage.cost_usd or 0
         return answer

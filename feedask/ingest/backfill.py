@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 import httpx
 
@@ -22,10 +23,17 @@ PAUSE_SECONDS = 1.0
 FINISHED = ""
 
 
+class Reached(StrEnum):
+    DONE = auto()
+    MORE = auto()  # The limit on pages.
+    UNSUPPORTED = auto()
+    ERROR = auto()
+
+
 @dataclass
 class Backfilled:
     name: str
-    status: str  # done, more (the page limit was reached), unsupported or error
+    status: Reached
     pages: int = 0
     new: int = 0
     error: str | None = None
@@ -39,11 +47,11 @@ class Backfill:
         self._seen_pages: set[frozenset[int]] = set()
 
     def run(self, max_pages: int, progress: Progress) -> Backfilled:
-        result = Backfilled(self._state.name, "done")
+        result = Backfilled(self._state.name, Reached.DONE)
         try:
             self._walk(result, max_pages, progress)
         except FeedaskError as error:
-            result.status, result.error = "error", error.args[0]
+            result.status, result.error = Reached.ERROR, error.args[0]
         with self._writer.transaction():
             if self._writer.is_listed(self._state):
                 self._writer.log(self._state.id, self._now, "backfill", result.error, new=result.new)
@@ -56,7 +64,7 @@ class Backfill:
         if self._state.backfill_next:
             address = secrets.unseal(self._state.backfill_next)
         elif not (address := self._first_older_page()):
-            result.status = "unsupported"
+            result.status = Reached.UNSUPPORTED
         while address and result.pages < max_pages:
             progress(self._state.name, result.pages, max_pages)
             time.sleep(PAUSE_SECONDS)
@@ -71,7 +79,7 @@ class Backfill:
             result.pages += bool(feed)
             result.new += saver.counts["new"]
         if address:
-            result.status = "more"
+            result.status = Reached.MORE
 
     def _first_older_page(self) -> str:
         address = current_address(self._source, self._state) or expand(self._source.url)

@@ -28,9 +28,8 @@ def without_repeats(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         guid, link, content = entry.keys
         is_told_by_content = link is not None and len(entry.text) >= TELLING_LENGTH
-        unique.setdefault(
-            (content, link) if is_told_by_content else (content, link, guid and entry.published_at), entry
-        )
+        identity = (content, link) if is_told_by_content else (content, link, guid and entry.published_at)
+        unique.setdefault(identity, entry)
     return list(unique.values())
 
 
@@ -69,7 +68,9 @@ class Matcher:
         ]
         for candidates, is_same in passes:
             for n, entry in enumerate(self._entries):
-                for old in () if n in paired else candidates(entry):
+                if n in paired:
+                    continue
+                for old in candidates(entry):
                     if old.source_id == source_id and old.id not in taken and is_same(entry, old):
                         paired[n] = old
                         taken.add(old.id)
@@ -126,9 +127,9 @@ class Matcher:
 
     def _is_retitled(self, entry: Entry, old: Sighting) -> bool:
         """Its GUID and link may be made from its title, so only its text and date are left to know it by."""
-        is_still_there = (old.guid is not None and self._guid_uses[old.guid]) or (
-            old.link is not None and self._link_uses[old.link]
-        )
+        has_its_guid = old.guid is not None and old.guid in self._guid_uses
+        has_its_link = old.link is not None and old.link in self._link_uses
+        is_still_there = has_its_guid or has_its_link
         return not is_still_there and len(terms(entry.text[:200])) >= 3 and entry.text == self._text_of(old.article_id)
 
 
@@ -145,9 +146,9 @@ def _is_alike(entry: Entry, old: Sighting, stored: str, is_same_entry: bool) -> 
         return False
     short, long = sorted((entry.text, stored), key=len)
     may_be_part = is_same_entry or old.from_page
-    return shared_share(short, long) >= SIMILAR or (
-        may_be_part and len(short) < len(long) * SIMILAR and contained_share(short, long) >= SIMILAR
-    )
+    if shared_share(short, long) >= SIMILAR:
+        return True
+    return may_be_part and len(short) < len(long) * SIMILAR and contained_share(short, long) >= SIMILAR
 
 
 def _is_slight_change(entry: Entry, old: Sighting, stored: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -30,10 +31,17 @@ FIRST_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS = 900, 86_400
 Job = tuple[Source, SourceState]
 
 
+class Polled(StrEnum):
+    OK = auto()
+    NOT_MODIFIED = auto()
+    SKIPPED = auto()
+    ERROR = auto()
+
+
 @dataclass
 class SourceResult:
     name: str
-    status: str  # ok, not_modified, skipped or error
+    status: Polled
     entries: int = 0
     new: int = 0
     deleted: int = 0
@@ -57,7 +65,7 @@ class Report:
     def exit_code(self) -> int:
         if not self.failed:
             return 0
-        return 3 if any(result.status in ("ok", "not_modified") for result in self.sources) else 1
+        return 3 if any(result.status in (Polled.OK, Polled.NOT_MODIFIED) for result in self.sources) else 1
 
 
 def backoff_seconds(failures: int, status: int | None) -> int:
@@ -94,15 +102,9 @@ class Ingest:
             with self._writer.transaction():
                 self._writer.save_resting_hosts(self._fetcher.resting)
         ordered = [results[state.id] for _, state in jobs]
-        return Report(
-            self._counts["new"],
-            self._counts["updated"],
-            self._counts["duplicates"],
-            self._counts["deleted"],
-            failed=sum(r.status == "error" for r in ordered),
-            pages=pages,
-            sources=ordered,
-        )
+        failed = sum(result.status is Polled.ERROR for result in ordered)
+        counts: dict[str, Any] = dict(self._counts)
+        return Report(**counts, failed=failed, pages=pages, sources=ordered)
 
     def _skipped(self, source: Source, state: SourceState) -> SourceResult | None:
         retry_at = max(state.retry_at or 0, self._fetcher.resting.get(source.place, 0))
@@ -114,7 +116,7 @@ class Ingest:
             if state.gone
             else Message("skipped_until", cause=cause, time=iso(retry_at))
         )
-        return SourceResult(state.name, "skipped", error=why)
+        return SourceResult(state.name, Polled.SKIPPED, error=why)
 
     def _polls(self, portal: BlockingPortal, jobs: list[Job]) -> Iterator[tuple[Job, Future[Poll]]]:
         by_host = defaultdict(list)
@@ -144,13 +146,13 @@ class Ingest:
                     raise
                 error = refusal
         if isinstance(error, HostRestingError):
-            return self._logged(state, lambda: SourceResult(state.name, "skipped", error=error.args[0]))
+            return self._logged(state, lambda: SourceResult(state.name, Polled.SKIPPED, error=error.args[0]))
         return self._logged(state, lambda: self._record_failure(source, state, error))
 
     def _logged(self, state: SourceState, record: Callable[[], SourceResult]) -> SourceResult:
         with self._writer.transaction():
             if not self._writer.is_listed(state):
-                return SourceResult(state.name, "skipped", error=Message("removed_meanwhile"))
+                return SourceResult(state.name, Polled.SKIPPED, error=Message("removed_meanwhile"))
             result = record()
             deleted = [Message("notes_deleted", count=result.deleted)] if result.deleted else []
             detail = result.error or "; ".join([*deleted, *result.warnings[:3]]) or None
@@ -170,7 +172,7 @@ class Ingest:
             retry_at=retry_at if source.url else None,
             moved_to=state.moved_to if state.failures < 3 else None,  # By then the configured address may know better.
         )
-        return SourceResult(state.name, "error", error=cause)
+        return SourceResult(state.name, Polled.ERROR, error=cause)
 
     def _record_success(self, source: Source, state: SourceState, poll: Poll) -> SourceResult:
         fields: dict[str, Any] = {
@@ -180,7 +182,7 @@ class Ingest:
             "last_error": None,
             "retry_at": None,
         }
-        result = SourceResult(state.name, "not_modified")
+        result = SourceResult(state.name, Polled.NOT_MODIFIED)
         if feed := poll.feed:
             name = display_name(source, feed.title)
             self._writer.update_source(state.id, name=name, title=feed.title, language=feed.language)
@@ -191,7 +193,7 @@ class Ingest:
                 saver.save_feed(feed.entries)
             self._counts += saver.counts
             result = SourceResult(
-                name, "ok", feed.held, saver.counts["new"], saver.counts["deleted"], warnings=feed.refused
+                name, Polled.OK, feed.held, saver.counts["new"], saver.counts["deleted"], warnings=feed.refused
             )
             if saver.found_news:
                 fields["last_new"] = self._now

@@ -18,6 +18,7 @@ from feedask.store.records import Sighting
 from feedask.store.store_writer import StoreWriter
 from feedask.text.terms import squash
 
+_NOTE_LABELS = ("url", "published_at", "authors", "categories")
 MENDABLE_LENGTH = 500  # Format 1 may have stored a caption this long in place of a shorter text.
 
 
@@ -40,9 +41,8 @@ class Saver:
             stored = self._articles.sightings(self._source_id, keys)
         matcher = Matcher(distinct, stored, self._library.text_of)
         is_known = bool(stored or self._library.sources[self._source_id].last_success)
-        paired = (
-            matcher.pair(self._source_id, partial(self._articles.sightings_dated, self._source_id)) if is_known else {}
-        )
+        dated = partial(self._articles.sightings_dated, self._source_id)
+        paired = matcher.pair(self._source_id, dated) if is_known else {}
         taken = {old.article_id for old in paired.values()}
         for n, entry in enumerate(distinct):
             if n in paired and is_backfill:  # An older page's copy must not undo an edit.
@@ -78,12 +78,7 @@ class Saver:
 
     def _refresh_note(self, note: Entry, old: Sighting) -> None:
         [article] = self._library.articles([old.article_id])
-        is_changed = (article.url, article.published_at, article.authors, article.categories) != (
-            note.url,
-            note.published_at,
-            note.authors,
-            note.categories,
-        )
+        is_changed = any(getattr(article, name) != getattr(note, name) for name in _NOTE_LABELS)
         if old.content != note.keys.content:
             self._articles.replace_text(article.id, self._source_id, _fields(note), note.body, self._now)
         elif is_changed:
@@ -165,9 +160,8 @@ class Saver:
             return len(entry.text) < len(stored)
         if old.is_unmended and entry.text and len(stored) < MENDABLE_LENGTH and not is_excerpt(entry.text, stored):
             return False
-        return has_shrunk(entry.text, stored) or (
-            entry.teaser and len(squash(entry.text)) < len(squash(stored)) * 0.8 and len(stored) > MENDABLE_LENGTH
-        )
+        is_a_teaser_of_it = entry.teaser and len(squash(entry.text)) < len(squash(stored)) * 0.8
+        return has_shrunk(entry.text, stored) or (is_a_teaser_of_it and len(stored) > MENDABLE_LENGTH)
 
     def _retitle(self, entry: Entry, old: Sighting, stored: str) -> None:
         if entry.title and entry.title != old.title:

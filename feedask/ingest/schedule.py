@@ -25,7 +25,8 @@ def cron_line(home: Path, minutes: int, on_windows: bool = sys.platform == "win3
     if minutes in (5, 10, 15, 20, 30):
         when = f"{minute}-59/{minutes} * * * *"
     elif minutes % 60 == 0 and minutes > 0 and 1440 % minutes == 0:
-        when = f"{minute} {','.join(map(str, range(0, 24, minutes // 60))) if minutes > 60 else '*'} * * *"
+        hours = ",".join(map(str, range(0, 24, minutes // 60))) if minutes > 60 else "*"
+        when = f"{minute} {hours} * * *"
     else:
         raise UsageError(Message("bad_interval"))
     arguments = [sys.executable, "-P", "-m", "feedask", "--home", str(home), "ingest"]
@@ -34,8 +35,7 @@ def cron_line(home: Path, minutes: int, on_windows: bool = sys.platform == "win3
         return subprocess.list2cmdline(
             ["schtasks", "/Create", "/TN", mark, *task, "/TR", subprocess.list2cmdline(arguments)]
         )
-    command = shlex.join(arguments)
-    command = command.replace("%", r"\%")  # To cron, a bare % is a line break.
+    command = shlex.join(arguments).replace("%", r"\%")  # To cron, a bare % is a line break.
     return f"{when} {command} # {mark}"
 
 

@@ -49,7 +49,9 @@ def translated(value: Any, language: str) -> Any:
 
 def recognised(text: str) -> str:
     """An error that was stored or passed on as English text, as a Message again where it can be told which."""
-    for key, pattern in () if isinstance(text, Message) else _error_patterns():
+    if isinstance(text, Message):
+        return text
+    for key, pattern in _error_patterns():
         if found := pattern.fullmatch(text):
             return Message(key, **{name: recognised(value) for name, value in found.groupdict().items()})
     return text
@@ -58,15 +60,10 @@ def recognised(text: str) -> str:
 @cache
 def _error_patterns() -> list[tuple[str, re.Pattern[str]]]:
     """The most literal first, since "{cause} (HTTP {status})" fits nearly anything."""
-    templates = {key: list(Formatter().parse(text)) for key, text in _tables("en")["errors"].items()}
-    order = sorted(templates, key=lambda key: -sum(len(part[0]) for part in templates[key]))
-    return [
-        (
-            key,
-            re.compile(
-                "".join(re.escape(words) + (f"(?P<{name}>.*?)" if name else "") for words, name, _, _ in templates[key])
-            ),
-        )
-        for key in order
-        if not any(spec for _, _, spec, _ in templates[key])
-    ]
+    patterns = []
+    for key, template in _tables("en")["errors"].items():
+        parts = list(Formatter().parse(template))
+        if not any(spec for _, _, spec, _ in parts):
+            pattern = "".join(re.escape(words) + (f"(?P<{name}>.*?)" if name else "") for words, name, _, _ in parts)
+            patterns.append((sum(len(words) for words, *_ in parts), key, re.compile(pattern)))
+    return [(key, pattern) for _, key, pattern in sorted(patterns, key=lambda each: -each[0])]

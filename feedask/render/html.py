@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import tzinfo
+from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +21,15 @@ FOLDER = Path(__file__).with_name("templates")
 STYLE = FOLDER / "style.css"
 
 
+class Layout(StrEnum):
+    PARAGRAPH = auto()
+    LIST = auto()
+    TABLE = auto()
+    MARKDOWN = auto()  # A quotation with lines of its own.
+
+
 class Block(NamedTuple):
-    kind: str  # paragraph, list, table, or markdown for a quotation with lines of its own
+    kind: Layout
     header: list[str]
     rows: list[list[Claim]]
     is_numbered: bool = False
@@ -32,23 +40,23 @@ def blocks(claims: list[Claim]) -> list[Block]:
     found: list[Block] = []
     for claim in claims:
         lead = claim.lead.strip()
-        kind = (
-            "table"
-            if is_table_row(claim.text)
-            else "markdown"
-            if "\n" in claim.text
-            else "list"
-            if lead
-            else "paragraph"
-        )
+        kind = _layout(claim)
         if claim.lead == " " and found:
             found[-1].rows[-1].append(claim)
         elif found and found[-1].kind == kind and not claim.lead.startswith("\n\n"):
             found[-1].rows.append([claim])
         else:
-            header = list(cells(lead.split("\n")[0])) if lead and kind == "table" else []
+            header = list(cells(lead.split("\n")[0])) if lead and kind is Layout.TABLE else []
             found.append(Block(kind, header, [[claim]], lead[:1].isdigit()))
     return found
+
+
+def _layout(claim: Claim) -> Layout:
+    if is_table_row(claim.text):
+        return Layout.TABLE
+    if "\n" in claim.text:
+        return Layout.MARKDOWN
+    return Layout.LIST if claim.lead.strip() else Layout.PARAGRAPH
 
 
 def cells(row: str) -> Iterator[str]:

@@ -24,11 +24,8 @@ def answer_lines(answer: Answer, zone: tzinfo | None) -> Iterator[Line]:
     for watched in answer.watched:
         yield Line(say(language, "watched", question=watched["question"]), "bold")
         yield from (Line(one_line(claim["text"]), margin="- ") for claim in watched["claims"])
-        yield from (
-            line
-            for citation in _one_for_each_article(watched["citations"])
-            for line in _entry("  ", citation, language, zone)
-        )
+        for citation in _one_for_each_article(watched["citations"]):
+            yield from _entry("  ", citation, language, zone)
         yield Line()
     if answer.kind is Kind.DIGEST and answer.claims:
         yield from _digest_lines(answer, zone)
@@ -51,7 +48,8 @@ def _digest_lines(answer: Answer, zone: tzinfo | None) -> Iterator[Line]:
         yield from (Line(one_line(sentence), margin="  ") for sentence in story.sentences)
         for citation in (first, *others):
             yield Line(byline(citation, answer.language, zone), "dim", "  ")
-            yield from [Line(citation.url, "blue", "  ")] if citation.url else []
+            if citation.url:
+                yield Line(citation.url, "blue", "  ")
         yield Line()
 
 
@@ -99,9 +97,8 @@ def markdown(answer: Answer, zone: tzinfo | None) -> str:
     for watched in answer.watched:
         lines += [f"## {_escape(say(language, 'watched', question=watched['question']))}", ""]
         for claim in watched["claims"]:
-            lines.append(
-                f"- {_escape(claim['text'])} ({_link(watched['citations'][claim['citations'][0] - 1], language, zone)})"
-            )
+            cited = watched["citations"][claim["citations"][0] - 1]
+            lines.append(f"- {_escape(claim['text'])} ({_link(cited, language, zone)})")
         lines.append("")
     if answer.watched:
         lines += [f"## {say(language, 'kind_news')}", ""]

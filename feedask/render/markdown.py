@@ -86,12 +86,10 @@ def _marked(text: str, state: dict[str, Any]) -> str:
     for piece in re.split(f"([{OPEN}{CLOSE}])", text):
         if piece in (OPEN, CLOSE):
             state["is_open"] = piece == OPEN
-        elif piece:
-            pieces.append(
-                f"<mark>{html.escape(piece)}</mark>"
-                if state["is_open"]
-                else str(with_words_marked(piece, state["words"]))
-            )
+        elif piece and state["is_open"]:
+            pieces.append(f"<mark>{html.escape(piece)}</mark>")
+        else:
+            pieces.append(str(with_words_marked(piece, state["words"])))
     return "".join(pieces)
 
 

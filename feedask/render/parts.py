@@ -4,7 +4,7 @@ import re
 from datetime import tzinfo
 from typing import Any, NamedTuple
 
-from feedask.assistant.answer import Answer, Checker, Citation, marks, total_line
+from feedask.assistant.answer import Answer, Check, Checker, Citation, marks, total_line
 from feedask.assistant.question.parsed import Kind
 from feedask.messages import say
 from feedask.messages.times import day
@@ -43,7 +43,7 @@ def _renumbered(note: str, numbers: dict[int, int]) -> str:
 
 def originals(answer: Answer) -> list[tuple[int, str]]:
     """The source's own sentence for each claim that is a translation."""
-    numbers = {n for claim in answer.claims if claim.checked == "translated" for n in claim.citations}
+    numbers = {n for claim in answer.claims if claim.checked == Check.TRANSLATED for n in claim.citations}
     return [(citation.n, citation.quote) for citation in answer.citations if citation.n in numbers]
 
 
@@ -81,9 +81,9 @@ def standing_alone(answer: Answer) -> str:
     context = answer.context
     if context.question in ("", answer.understood):
         return answer.understood
-    return (
-        f"{context.subject}: {answer.understood}" if answer.kind is Kind.FACT else context.subject or context.question
-    )
+    if answer.kind is Kind.FACT:
+        return f"{context.subject}: {answer.understood}"
+    return context.subject or context.question
 
 
 class DigestStory(NamedTuple):

@@ -28,9 +28,8 @@ def show(lines: Iterable[Line | str], stream: TextIO | None = None) -> None:
         text = Text(printable(line.text), line.style)  # Text, so that brackets are not read as markup.
         text.highlight_regex(r"\[\d+\]", "cyan")
         width = max(min(console.width, 100) - len(line.margin), 20)
-        for n, row in enumerate(
-            [text] if line.style == "blue" else text.wrap(console, width)
-        ):  # A link stays in one piece.
+        rows = [text] if line.style == "blue" else text.wrap(console, width)  # A link stays in one piece.
+        for n, row in enumerate(rows):
             console.print(Text.assemble((" " * len(line.margin) if n else line.margin, "cyan"), row), soft_wrap=True)
 
 

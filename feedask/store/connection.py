@@ -40,7 +40,7 @@ def open_to_read(path: Path, kind: Format) -> sqlite3.Connection | None:
         return None
     with naming_failures(path):
         # With an empty authority, since SQLite refuses the server's name that as_uri() puts there for a UNC path.
-        address = f"file://{'/' * (not path.as_posix().startswith('/'))}{quote(os.fsencode(path.as_posix()))}?mode=ro"
+        address = f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')))}?mode=ro"
         connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
         version = _checked_version(connection, path, kind)
     if version == 0:

@@ -234,7 +234,12 @@ def _is_prefix(term: str) -> bool:
 
 def _query(terms: Iterable[str], operator: str) -> str:
     """Each term is quoted, so that none can be an operator."""
-    return f" {operator} ".join('"' + term.replace('"', '""') + '"' + "*" * _is_prefix(term) for term in terms)
+    return f" {operator} ".join(map(_quoted, terms))
+
+
+def _quoted(term: str) -> str:
+    quoted = '"' + term.replace('"', '""') + '"'
+    return f"{quoted}*" if _is_prefix(term) else quoted
 
 
 def _where(within: Filter) -> tuple[str, list[object]]:

@@ -20,7 +20,8 @@ class Filter(NamedTuple):
 
     def inside(self, outer: "Filter") -> "Filter":
         """What both admit."""
-        since, until = ([each for each in pair if each is not None] for pair in zip(self[:2], outer[:2], strict=True))
+        since = [each for each in (self.since, outer.since) if each is not None]
+        until = [each for each in (self.until, outer.until) if each is not None]
         return Filter(
             max(since, default=None),
             min(until, default=None),

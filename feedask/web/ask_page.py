@@ -24,11 +24,8 @@ def conversation(visit: Visit) -> Response:
 
 
 def ask(visit: Visit) -> Response:
-    question, conversation_id, asking = (
-        checked_question(visit.text("question")),
-        visit.number("conversation"),
-        Asking(visit.now),
-    )
+    question, conversation_id = checked_question(visit.text("question")), visit.number("conversation")
+    asking = Asking(visit.now)
 
     def work() -> dict[str, object]:
         answer = visit.desk.ask(question, asking, conversation_id or None)

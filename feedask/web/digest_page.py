@@ -50,11 +50,9 @@ def summarise(visit: Visit) -> Response:
 
 def watch(visit: Visit) -> Response:
     digests.watch(visit.desk.history, visit.text("question"))
-    return (
-        RedirectResponse("/digest#watches", 303)
-        if visit.text("then")
-        else PlainTextResponse(visit.label("now_watching"))
-    )
+    if visit.text("then"):
+        return RedirectResponse("/digest#watches", 303)
+    return PlainTextResponse(visit.label("now_watching"))
 
 
 def forget_watch(visit: Visit) -> Response:

@@ -15,7 +15,7 @@ from feedask.assistant.search.tools import UnknownArticleError, open_tools, vers
 from feedask.assistant.search.wanted import analyse
 from feedask.render.markdown import as_html
 from feedask.store.library import Library
-from feedask.store.records import Article, Passage
+from feedask.store.records import Passage
 from feedask.text.passages import table_header
 from feedask.text.terms import terms
 from feedask.text.words import content_terms
@@ -39,13 +39,12 @@ def browse(visit: Visit) -> Response:
         is_loose = bool(query) and not found.total and not offset
         if is_loose:  # No article has every word, so the nearest are shown.
             found = tools.search(query, RESULTS, **filters)
-    rows = list(
-        {row["article_id"]: row for row in reversed(replace(found, titles_only=False).as_json()["results"])}.values()
-    )
-    first_seen = [item.id if isinstance(item, Article) else item.article.id for item in found.items]
+    rows: dict[int, dict[str, Any]] = {}
+    for row in replace(found, titles_only=False).as_json()["results"]:
+        rows.setdefault(row["article_id"], row)
     return browse_form(
         visit,
-        rows=sorted(rows, key=lambda row: first_seen.index(row["article_id"])),
+        rows=list(rows.values()),
         total=None if is_loose else found.total,
         notes=found.notes(visit.language),
         words=words,
@@ -60,12 +59,8 @@ def browse_form(visit: Visit, **results: Any) -> Response:
         is_empty = not library or not library.last_article_id()
     counts = Counter(state.name for state in states)
     # A source that shares its name is chosen by its key.
-    choices = {
-        s.name if counts[s.name] == 1 else s.key: s.name
-        if counts[s.name] == 1
-        else f"{s.name} ({s.host.rpartition('/')[2]})"
-        for s in states
-    }
+    choices = {state.name: state.name for state in states if counts[state.name] == 1}
+    choices |= {each.key: f"{each.name} ({each.host.rpartition('/')[2]})" for each in states if counts[each.name] > 1}
     return visit.page(
         "browse.html",
         choices=sorted(choices.items(), key=lambda each: each[1].casefold()),
@@ -87,11 +82,8 @@ def article(visit: Visit) -> Response:
         if not passages:
             raise UnknownArticleError(visit.number("id"))
         version = min(visit.number("version"), len(versions))
-        if (
-            quote
-            and not visit.text("version")
-            and not _has(passages[0].article.title, library.text_of(visit.number("id")), quote)
-        ):
+        is_current = _has(passages[0].article.title, library.text_of(visit.number("id")), quote)
+        if not is_current and not visit.text("version"):
             version = next((n for n, each in enumerate(versions, 1) if _has(each.title, each.text, quote)), 0)
         if version:
             passages = version_passages(library, passages[0].article, versions[version - 1])
@@ -121,18 +113,17 @@ def _part_of(passages: list[Passage], quote: str, words: set[str], offset: int |
     at = text.find(quote) if quote else -1
     if offset is None:
         matching = (starts[n] for n, passage in enumerate(passages) if words <= analyse(passage.text).terms)
-        offset = at if at >= 0 else next(matching, 0) if words else 0
+        offset = at if at >= 0 else next(matching, 0)
     place = max(n for n, first in enumerate(parts) if starts[first] <= offset)
     first, start = parts[place], starts[parts[place]]
     end = starts[parts[place + 1]] if place + 1 < len(parts) else len(text)
     # A part may begin inside code or a table.
     is_in_code = len(re.findall(r"(?m)^```", text[:start])) % 2
     opening = "```\n" if is_in_code else f"{table_header(passages[first].heading)}\n".lstrip()
-    marked = (
-        range(at - start + len(opening), min(at + len(quote), end) - start + len(opening))
-        if start <= at < end
-        else range(0)
-    )
+    marked = range(0)
+    if start <= at < end:
+        moved_by = len(opening) - start
+        marked = range(at + moved_by, min(at + len(quote), end) + moved_by)
     return {
         "text": as_html(opening + text[start:end], marked, words),
         "is_found": at >= 0,

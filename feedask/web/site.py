@@ -72,9 +72,8 @@ class Visit:
 
     def explain(self, error: object) -> str:
         """An error in the visitor's language, and in the page's own words where the usual ones name a command."""
-        message = recognised(
-            error.args[0] if isinstance(error, FeedaskError) else error if isinstance(error, str) else str(error)
-        )
+        cause = error.args[0] if isinstance(error, FeedaskError) else error
+        message = recognised(cause if isinstance(cause, str) else str(cause))  # str() would lose a Message's key.
         if isinstance(message, Message) and f"page_{message.key}" in catalogue("en"):
             return self.label(f"page_{message.key}", **message.values)
         return str(translated(message, self.language))
@@ -118,7 +117,8 @@ def endpoint(handler: Handler, on_error: Handler | None) -> Callable[[Request], 
         try:
             return await run_in_threadpool(handler, visit)
         except (FeedaskError, OSError) as error:
-            status, visit.problem = 404 if getattr(error, "status", "") == "not_found" else 400, visit.explain(error)
+            status = 404 if getattr(error, "status", "") == "not_found" else 400
+            visit.problem = visit.explain(error)
             if request.headers.get("sec-fetch-dest") == "empty":  # Our script asked, and shows the text.
                 return PlainTextResponse(visit.problem, status)
             response = await run_in_threadpool(explained, visit)

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from feedask.app import collecting, semantic, subscriptions
 from feedask.app.status import articles_per_day, source_health
 from feedask.errors import UsageError
+from feedask.ingest.run import Polled
 from feedask.ingest.sources.source_list import Source, load_sources
 from feedask.messages import Message
 from feedask.models.catalog import are_ready, can_run_here
@@ -21,14 +22,13 @@ MOST_NAMED = 8
 
 
 def overview(visit: Visit) -> Response:
+    listed = load_sources(visit.home.sources_file) if visit.home.sources_file.exists() else []
     return visit.page(
         "sources.html",
         sources=source_health(visit.home, visit.now.timestamp()),
         days=articles_per_day(visit.home, visit.now, CHART_DAYS),
         restorable=subscriptions.restorable(visit.home),
-        paths={source.key for source in load_sources(visit.home.sources_file) if source.path}
-        if visit.home.sources_file.exists()
-        else set(),
+        paths={source.key for source in listed if source.path},
         is_semantic=visit.desk.settings.semantic and are_ready(),
         can_be_semantic=can_run_here() and not visit.site.today,
         size_notice=semantic.size_notice(),
@@ -120,11 +120,13 @@ def _start_ingest(visit: Visit, said: Sequence[str]) -> None:
     def job(progress: Progress) -> list[str]:
         report = collecting.ingest(visit.home, progress=progress, try_failing=True)
         troubled = [
-            Message("skipped_source" if each.status == "skipped" else "failed_source", name=each.name, cause=each.error)
+            Message(
+                "skipped_source" if each.status is Polled.SKIPPED else "failed_source", name=each.name, cause=each.error
+            )
             for each in report.sources
             if each.error
         ]
-        skipped = sum(each.status == "skipped" for each in report.sources)
+        skipped = sum(each.status is Polled.SKIPPED for each in report.sources)
         return [*said, Message("ingested", skipped=skipped, **vars(report)), *troubled[:MOST_NAMED]]
 
     visit.site.jobs.start("ingest", job)

@@ -189,12 +189,11 @@ class Fetcher:
             return
         if status == 429 or (status == 503 and "retry-after" in headers):
             wait = seconds_to_wait(headers.get("retry-after", ""), self._clock())
-            self.resting[host_of(str(url))] = int(
-                self._clock() + (DEFAULT_REST_SECONDS if wait is None else min(wait, MAX_REST_SECONDS))
-            )
-        cause = Message(
-            f"http_{status}" if status in _NAMED_STATUSES else "http_500" if status >= 500 else "http_other"
-        )
+            rest = DEFAULT_REST_SECONDS if wait is None else min(wait, MAX_REST_SECONDS)
+            self.resting[host_of(str(url))] = int(self._clock() + rest)
+        cause = Message("http_500" if status >= 500 else "http_other")
+        if status in _NAMED_STATUSES:
+            cause = Message(f"http_{status}")
         if headers.get("cf-mitigated") == "challenge":
             cause = Message("cloudflare")
         raise FetchError(Message("http_status", cause=cause, status=status), status)

@@ -167,16 +167,19 @@ def _code_lines(node: LexborNode, depth: int) -> str:
         if child.tag == "-text":
             text = child.text_content or ""
             text = text.removeprefix("\n") if is_line_open else text
+        elif child.tag == "br":
+            text = "" if is_line_open else "\n"
         else:
-            text = "\n" if child.tag == "br" else "" if child.tag in UNSHOWN else _code_lines(child, depth + 1)
-        is_line = child.tag in ("div", "p", "li", "tr", "code") or (
-            child.tag == "span" and "line" in (child.attributes.get("class") or "").split()
-        )
-        if is_line_open and child.tag == "br":
-            text = ""
-        is_line_open = is_line and not text.endswith("\n")
+            text = "" if child.tag in UNSHOWN else _code_lines(child, depth + 1)
+        is_line_open = _is_a_line(child) and not text.endswith("\n")
         pieces.append(f"{text}\n" if is_line_open else text)
     return "".join(pieces)
+
+
+def _is_a_line(node: LexborNode) -> bool:
+    if node.tag == "span":
+        return "line" in (node.attributes.get("class") or "").split()
+    return node.tag in ("div", "p", "li", "tr", "code")
 
 
 def _list(node: LexborNode, depth: int) -> str:

@@ -74,11 +74,8 @@ def parse_folder(folder: Folder, zone: tzinfo, now: int) -> Feed:
         written = _first(fields, "date", "published", "created", "date created")
         moment = parse_date(written, zone)
         if written and not moment:
-            feed.refused.append(
-                Message(
-                    "note_date_ambiguous" if is_ambiguous(written) else "note_date_unreadable", name=name, date=written
-                )
-            )
+            why = "note_date_ambiguous" if is_ambiguous(written) else "note_date_unreadable"
+            feed.refused.append(Message(why, name=name, date=written))
         if not written and (named := _DATE_IN_A_NAME.search(path.stem)):
             moment = parse_date("-".join(named.groups()), zone)
         published_at, claimed_at = publish_times([moment], now)

@@ -68,15 +68,11 @@ def _offered(markup: str, url: str) -> list[str]:
     for node in [*page.css("link[rel~=alternate i][href]"), *page.css("a[href]")]:
         attributes = node.attributes
         address = article_link(attributes["href"] or "", base_url or url)
-        is_feed = _FEED_TYPE.search(attributes.get("type") or "")
-        if node.tag == "a":
-            is_named = _FEED_WORDS.search(node.text()[:40])
-            is_at_home = host_of(address) == host_of(url)
-            is_feed = (
-                is_feed
-                or (is_named if is_at_home else None)
-                or (_FEED_PATH.search(address) if is_at_home or is_named else None)
-            )
+        is_feed = bool(_FEED_TYPE.search(attributes.get("type") or ""))
+        if node.tag == "a" and not is_feed:
+            # One sign will do for a link within the site. One that leads elsewhere needs both.
+            signs = (_FEED_WORDS.search(node.text()[:40]), _FEED_PATH.search(address))
+            is_feed = any(signs) if host_of(address) == host_of(url) else all(signs)
         if is_feed and address and "/wp-json/" not in address and "sitemap" not in address:
             titles.setdefault(address, attributes.get("title") or "")
     section = urlsplit(url).path.rstrip("/")

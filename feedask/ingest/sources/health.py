@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 from itertools import pairwise
 from statistics import median
 
@@ -14,13 +15,22 @@ QUIET_SECONDS = 30 * 86_400
 QUIET_GAPS = 5  # A feed is quiet after this many of its usual gaps with no article, and a month at least.
 
 
+class Health(StrEnum):
+    OK = auto()
+    NEW = auto()
+    QUIET = auto()
+    FAILING = auto()
+    GONE = auto()
+    REMOVED = auto()
+
+
 @dataclass(frozen=True)
 class SourceHealth:
     key: str
     name: str
     place: str
     tags: list[str]
-    state: str  # ok, new, quiet, failing, gone or removed
+    state: Health
     id: int | None = None
     articles: int = 0
     last_success: int | None = None
@@ -43,7 +53,7 @@ def check_sources(sources: list[Source], library: Library | None, now: int) -> l
             name=display_name(source, state.title) if source else state.name,
             place=state.host,
             tags=list(source.tags) if source else state.tags,
-            state=_verdict(state, library, now) if source else "removed",
+            state=_verdict(state, library, now) if source else Health.REMOVED,
             id=state.id,
             articles=counts.get(state.id, 0),
             last_success=state.last_success,
@@ -72,15 +82,15 @@ def _told_apart(sources: list[SourceHealth]) -> list[SourceHealth]:
 
 
 def _not_polled(source: Source) -> SourceHealth:
-    return SourceHealth(source.key, display_name(source, None), source.place, list(source.tags), "new")
+    return SourceHealth(source.key, display_name(source, None), source.place, list(source.tags), Health.NEW)
 
 
-def _verdict(state: SourceState, library: Library, now: int) -> str:
+def _verdict(state: SourceState, library: Library, now: int) -> Health:
     if state.failures:
-        return "gone" if state.gone else "failing"
+        return Health.GONE if state.gone else Health.FAILING
     if not state.last_success:
-        return "new"
+        return Health.NEW
     times = library.last_publish_times(state.id, 200)
     usual_gap = median([newer - older for newer, older in pairwise(times)] or [0])
     latest = times[0] if times else state.last_new or 0
-    return "quiet" if now - latest > max(QUIET_SECONDS, QUIET_GAPS * usual_gap) else "ok"
+    return Health.QUIET if now - latest > max(QUIET_SECONDS, QUIET_GAPS * usual_gap) else Health.OK

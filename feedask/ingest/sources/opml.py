@@ -77,7 +77,7 @@ def write_opml(sources: list[Source]) -> str:
     ]
     folders: dict[str, list[str]] = {}
     for source in sources:
-        category = f' category="{escape(",".join(source.tags[1:]))}"' * (len(source.tags) > 1)
+        category = f' category="{escape(",".join(source.tags[1:]))}"' if len(source.tags) > 1 else ""
         outline = f'<outline type="rss" text="{escape(source.name)}" xmlUrl="{escape(source.url)}"{category}/>'
         folders.setdefault(source.tags[0] if source.tags else "", []).append(outline)
     for folder, outlines in folders.items():

@@ -8,12 +8,8 @@ from feedask.ingest.sources.source_list import Source
 from feedask.store.records import Sighting, SourceState
 from feedask.store.store_writer import StoreWriter
 
-FRESH_START = dict.fromkeys(
-    ("etag", "last_modified", "body_hash", "moved_to", "retry_at", "last_error", "backfill_next")
-) | {
-    "failures": 0,
-    "gone": False,
-}
+_FORGOTTEN = ("etag", "last_modified", "body_hash", "moved_to", "retry_at", "last_error", "backfill_next")
+FRESH_START = dict.fromkeys(_FORGOTTEN) | {"failures": 0, "gone": False}
 
 
 def match_states(sources: list[Source], states: Iterable[SourceState]) -> list[SourceState | None]:
