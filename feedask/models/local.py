@@ -87,7 +87,10 @@ class Models:
         return [tokenizer.encode(" ".join(text.split())) for text in texts]
 
     def _run(self, model: Model, inputs: list[list[int]]) -> list[NDArray[np.float32]]:
-        return list(self._workers.map(self._part(_load_encoder, model).result().run, inputs))
+        encoder = self._part(_load_encoder, model).result()
+        longest_first = sorted(range(len(inputs)), key=lambda n: -len(inputs[n]))  # So the cores finish together.
+        running = {n: self._workers.submit(encoder.run, inputs[n]) for n in longest_first}
+        return [running[n].result() for n in range(len(inputs))]
 
     def _part(self, load: Callable[[Model], Any], model: Model) -> Future[Any]:
         with self._lock:

@@ -34,13 +34,15 @@ class Network:
         self._heads: int = config["num_attention_heads"]
         self._head_width: int = config["hidden_size"] // self._heads
         self._is_deberta = config["model_type"] == "deberta-v2"
+        self._classifies = config["architectures"][0].endswith("SequenceClassification")
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
     def build(self) -> onnx.ModelProto:
         state = self._normalize("embeddings", "embeddings")
-        for number in range(self._config["num_hidden_layers"]):
-            state = self._layer(state, f"encoder.layer.{number}")
+        last = self._config["num_hidden_layers"] - 1
+        for number in range(last + 1):
+            state = self._layer(state, f"encoder.layer.{number}", first_token_only=self._classifies and number == last)
         inputs = {"embeddings": TensorProto.FLOAT}
         if self._is_deberta:
             inputs |= {"distances": TensorProto.INT32, "nearest": TensorProto.INT64, "farthest": TensorProto.INT64}
@@ -54,8 +56,11 @@ class Network:
         operator_sets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=operator_sets, ir_version=9)
 
-    def _layer(self, state: str, layer: str) -> str:
-        attended = self._linear(self._attention(state, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
+    def _layer(self, state: str, layer: str, first_token_only: bool) -> str:
+        attended = self._attention(state, f"{layer}.attention.self")
+        if first_token_only:  # A classifier looks at nothing else.
+            state, attended = (self._add("Gather", each, np.array([0]), axis=1) for each in (state, attended))
+        attended = self._linear(attended, f"{layer}.attention.output.dense")
         state = self._normalize(attended, f"{layer}.attention.output", residual=state)
         widened = self._add("FastGelu", self._linear(state, f"{layer}.intermediate.dense"))
         return self._normalize(self._linear(widened, f"{layer}.output.dense"), f"{layer}.output", residual=state)
@@ -95,10 +100,9 @@ class Network:
 
     def _head(self, state: str) -> str:
         """A reader scores every token, a classifier the first, and an embedder takes their mean."""
-        architecture = self._config["architectures"][0]
-        if architecture.endswith("QuestionAnswering"):
+        if self._config["architectures"][0].endswith("QuestionAnswering"):
             return self._exact_linear(state, "qa_outputs")
-        if not architecture.endswith("SequenceClassification"):
+        if not self._classifies:
             return self._add("ReduceMean", state, np.array([1]), keepdims=0)
         first = self._add("Gather", state, np.array(0), axis=1)
         if self._is_deberta:

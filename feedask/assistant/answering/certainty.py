@@ -128,18 +128,19 @@ def single_signals(found: Rankings, ranking: list[Quote]) -> Signals:
 
 
 def _closeness_signals(wanted: Wanted, found: Rankings) -> Signals:
-    """Of all that was found, and not only the best: any one passage can show that the feeds touch on the matter."""
-    hits = [hit for ranking in found.by_part for hit in ranking if hit.wanted is wanted]
-    read = [hit for hit in hits if "relevance" in hit.signals]
+    """Of all that the reranker read, and not only the best: any one passage can show that the feeds touch on the
+    matter."""
+    read = [hit for ranking in found.by_part for hit in ranking if hit.wanted is wanted and "relevance" in hit.signals]
+    if not read:
+        return {}
     abroad = [hit for hit in read if hit.signals["foreign"]]
-    signals = {"any_coverage": max(hit.signals["coverage"] for hit in hits)}
-    if read:
+    return {
+        "any_relevance": max(hit.signals["relevance"] for hit in read),
+        "any_cosine": max(hit.signals["cosine"] for hit in read),
         # The models score a text in another language lower, so it has signals of its own.
-        signals["any_relevance"] = max(hit.signals["relevance"] for hit in read)
-        signals["any_cosine"] = max(hit.signals["cosine"] for hit in read)
-        signals["relevance_abroad"] = max([LOW_RELEVANCE, *(hit.signals["relevance"] for hit in abroad)])
-        signals["cosine_abroad"] = max([LOW_COSINE, *(hit.signals["cosine"] for hit in abroad)])
-    return signals
+        "relevance_abroad": max([LOW_RELEVANCE, *(hit.signals["relevance"] for hit in abroad)]),
+        "cosine_abroad": max([LOW_COSINE, *(hit.signals["cosine"] for hit in abroad)]),
+    }
 
 
 def _agreement(ranking: list[Quote]) -> float:
