@@ -65,8 +65,12 @@ def _body_lines(answer: Answer, zone: tzinfo | None) -> Iterator[Line]:
     for group in by_article(answer.citations):
         yield from _entry(f"[{numbers[group[0].n]}] ", vars(group[0]), language, zone)
     for item in answer.related:
-        yield from (Line(), Line(one_line(without_headings(item["text"])), "italic", "? "))
-        yield from _entry("  ", item, language, zone)
+        yield Line()
+        if item["text"] == item["title"]:
+            yield from _entry("? ", item, language, zone)
+        else:
+            yield Line(one_line(without_headings(item["text"])), "italic", "? ")
+            yield from _entry("  ", item, language, zone)
 
 
 def title_line(item: dict[str, Any], language: str, zone: tzinfo | None) -> Line:

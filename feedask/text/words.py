@@ -83,3 +83,9 @@ def names(text: str) -> list[str]:
         if content_terms(word[0].lower() if _is_shouted(text) else word[0])
         and (not word[0][1:].islower() or not _SENTENCE_START.search(text, max(0, word.start() - 6), word.start()))
     ]
+
+
+def ambiguous_names(text: str) -> list[str]:
+    """Acronyms that the index cannot tell from a function word, as it has UPS under "up"."""
+    acronyms = (name for name in names(text) if name.isupper() and name.lower() not in _FUNCTION_WORDS)
+    return [name for name in acronyms if FUNCTION_TERMS.issuperset(terms(name))]

@@ -107,3 +107,15 @@ def test_a_list_is_not_widened_to_a_whole_source_by_one_stray_word(bees):
 def test_a_sources_name_inside_a_title_is_no_filter(shelf):
     shelf.put(**{"Scripting News": [item("Outlines")], "b": [item("Shell scripting, part 1"), item("Soup")]})
     assert [each.title for each in shelf.ask("list the shell scripting posts").citations] == ["Shell scripting, part 1"]
+
+
+def test_a_name_that_stems_to_a_small_word_is_matched_to_the_letter(shelf):
+    strike = post("Drivers walk out", "Drivers at UPS began a strike on Monday.", 1)
+    shelf.put(Wire=[strike, post("Prices go up", "Rents went up, and wages went up less.", 2)])
+    assert [each["title"] for each in shelf.search("UPS")] == ["Drivers walk out"]
+    assert [each.title for each in shelf.ask("what happened with UPS").citations] == ["Drivers walk out"]
+
+
+def test_a_question_that_no_list_fits_does_not_list_the_whole_source(bees):
+    answer = bees.ask("Garden 的养蜂原则有哪些")
+    assert (answer.kind, answer.total) == ("fact", None)

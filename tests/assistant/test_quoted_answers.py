@@ -229,3 +229,15 @@ def test_another_source_with_the_same_answer_raises_confidence(shelf, monkeypatc
     monkeypatch.setattr("feedask.assistant.checking.confidence.agreeing_sources", lambda *_: 0)
     shelf.ask("How many otters did the Lyre census count?")
     assert ("91" in answer.answer, odds[0] > odds[-1]) == (True, True)
+
+
+def test_a_bare_headline_is_a_lead_for_how_and_no_sure_answer_for_who(shelf):
+    shelf.put(
+        Wire=[
+            item("Pruning quince trees in winter", "", "https://a.example/1"),
+            item("Ada Quill wins the quince prize", "", "https://a.example/2"),
+        ]
+    )
+    how, who = shelf.ask("How to prune quince trees in winter?"), shelf.ask("Who wins the quince prize?")
+    assert (how.status, how.related[0]["title"]) == ("unsure", "Pruning quince trees in winter")
+    assert (who.status, who.confidence) == ("answered", "medium")

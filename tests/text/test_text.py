@@ -8,9 +8,11 @@ import pytest
 from feedask.text.dates import parse_date
 from feedask.text.figures import figures
 from feedask.text.passages import MAX_PASSAGE_BYTES, cut_passages
+from feedask.text.plain import printable
 from feedask.text.quotable import is_prose, needs_context
 from feedask.text.sentences import sentences
 from feedask.text.terms import terms
+from feedask.text.words import content_terms
 from tests.support import SHARED, needs_shared
 
 PIECES = [
@@ -168,3 +170,15 @@ def test_furniture_is_not_prose(crumb):
 def test_pronouns_need_context():
     assert all(map(needs_context, ["It runs daily.", "But he left.", "“Fine,” she said.", "它的屋顶是茶园。"]))
     assert not any(map(needs_context, ["Italy won.", "IT budgets grew.", "Here is the plan.", "其他人走了。"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("who owns it", ["own"]), ("what did the WHO do", ["who"]), ("WHO IS THE MAYOR", ["mayor"]), ("didn't he", [])],
+)
+def test_only_function_words_themselves_are_dropped(text, expected):
+    assert content_terms(text) == expected
+
+
+def test_a_colour_code_goes_whole():
+    assert printable("\x1b[1;32mpassed\x1b[0m [32m]") == "passed [32m]"

@@ -10,7 +10,7 @@ from feedask.assistant.answering.quotes import Quote, rank_sentences
 from feedask.assistant.evidence import Draft, Evidence
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.conversation import leans_on_context, within_context
-from feedask.assistant.question.parsed import Kind, Question
+from feedask.assistant.question.parsed import Expects, Kind, Question
 from feedask.assistant.question.periods import Period
 from feedask.assistant.search.hits import DAY
 from feedask.assistant.search.retrieval import Rankings, Retriever
@@ -85,7 +85,7 @@ def quote_facts(evidence: Evidence, retriever: Retriever, journal: Journal) -> D
         judged = [(rankings[0], judge_clauses(retriever.mode, found, rankings))]
     else:
         own = (_in_period_first(ranking) for ranking in rankings if ranking[0].hit.wanted.part in asked)
-        judged = [(ranking, _judge_in_period(retriever, found, ranking)) for ranking in own]
+        judged = [(ranking, _judge_fitness(retriever, found, ranking)) for ranking in own]
     for ranking, judgement in judged:
         _trace(journal, ranking, judgement)
     kept = [(ranking, each) for ranking, each in judged if each.status is Status.ANSWERED and evidence.is_sure]
@@ -142,10 +142,15 @@ def _in_period_first(ranking: list[Quote]) -> list[Quote]:
     return inside if inside and inside[0].score > ranking[0].score - NEARLY_AS_GOOD else ranking
 
 
-def _judge_in_period(retriever: Retriever, found: Rankings, ranking: list[Quote]) -> Judgement:
+def _judge_fitness(retriever: Retriever, found: Rankings, ranking: list[Quote]) -> Judgement:
     judgement = judge(retriever, found, ranking)
-    if judgement.status is Status.ANSWERED and _is_outside_period(ranking[0]):
+    if judgement.status is not Status.ANSWERED:
+        return judgement
+    if _is_outside_period(ranking[0]):
         return judgement._replace(status=Status.UNSURE, model="outside the period")
+    wants_an_explanation = ranking[0].hit.wanted.part.expects is Expects.EXPLANATION
+    if wants_an_explanation and all(quote.is_title for quote in choose(ranking, retriever.library)):
+        return judgement._replace(status=Status.UNSURE, model="only a headline")
     return judgement
 
 

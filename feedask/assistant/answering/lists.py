@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from feedask.assistant.answering.candidates import dated, headline, rank_articles
-from feedask.assistant.answering.facts import filter_notes
+from feedask.assistant.answering.facts import filter_notes, gather_facts
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.credits import nearest_names
-from feedask.assistant.question.parsed import Question
+from feedask.assistant.question.parsed import Kind, Question
+from feedask.assistant.question.wording import Wording, expected_by
 from feedask.assistant.search.retrieval import Retriever
 from feedask.assistant.search.tools import Tools, articles_with_words
 from feedask.assistant.search.wanted import analyse
@@ -16,7 +17,7 @@ from feedask.messages import say
 from feedask.store.library import Library
 from feedask.store.records import Filter
 from feedask.text.terms import fold, squash
-from feedask.text.words import content_terms, subject_of, words_of
+from feedask.text.words import content_terms, request_sort, subject_of, words_of
 
 LISTED = 20
 MANY = 60  # With more matches than this, the words alone decide what is listed.
@@ -34,9 +35,13 @@ def gather_list(question: Question, tools: Tools, journal: Journal) -> Evidence:
         ask_back = say(question.language, "unknown_name", name=question.unknown_name, names=names)
         return Evidence(replace(question, ask_back=ask_back))
     within = _what_fits(question, tools)
-    may_be_misread = within.article_ids == () and question.credits and not question.repeats_the_last
-    if may_be_misread and (loosened := _loosened(question, tools)):
-        question, within = loosened, _what_fits(loosened, tools)
+    if within.article_ids == () and question.credits and not question.repeats_the_last:
+        loosened = _loosened(question, tools)
+        if loosened and not loosened.subject and _may_ask_a_fact(question):
+            fact = Wording(question.searched_text, library.sources.values(), question.now).question()
+            return gather_facts(replace(fact, text=question.text, respelled=question.respelled), tools, journal)
+        if loosened:
+            question, within = loosened, _what_fits(loosened, tools)
     total, articles = library.count(within), library.recent(within, LISTED, question.already_shown)
     openings = library.openings(articles)
     excerpts = [Excerpt(each, headline(each), dated(question, each.article)) for each in openings if headline(each)]
@@ -46,6 +51,12 @@ def gather_list(question: Question, tools: Tools, journal: Journal) -> Evidence:
     journal.tell("found", count=total)
     when_empty = "no_more" if total else "no_articles_fit"
     return Evidence(question, openings, excerpts=excerpts, total=total, notes=notes, when_empty=when_empty)
+
+
+def _may_ask_a_fact(question: Question) -> bool:
+    """As "Which pests does the Gazette warn of?" does: it has a question word, and none for articles."""
+    asks_for_articles = any(request_sort(word) in ("article", "publish") for word in words_of(question.text))
+    return question.kind is Kind.LIST and bool(expected_by(question.text)) and not asks_for_articles
 
 
 def _what_fits(question: Question, tools: Tools) -> Filter:

@@ -23,6 +23,8 @@ def confidence_in(draft: Draft, question: Question, *, is_disputed: bool) -> Con
         odds += PER_AGREEING_SOURCE * min(agreeing_sources(draft, question), 2)
     if is_disputed:
         odds = min(odds + DISPUTED, CHECKED)
+    if question.kind is Kind.FACT and all(each.quote == each.title for each in draft.answer.citations):
+        odds = min(odds, CHECKED)  # A headline may name the matter without telling it.
     if draft.answer.unverified:
         odds += UNVERIFIED
     if chance(odds) >= HIGH:

@@ -122,7 +122,7 @@ class Question:
     is_compound: bool = False  # Whether the parts are clauses of one question, rather than questions of their own.
     wants_latest: bool = False
     named_sources: tuple[frozenset[int], ...] = ()  # Those that can only be meant as sources, in order.
-    phrases: tuple[str, ...] = ()  # What stands in double quotes.
+    phrases: tuple[str, ...] = ()  # What must match to the letter, such as the words in double quotes.
     respelled: dict[str, str] = field(default_factory=dict)
     subject: str = ""  # What a request for articles is about.
     bylines: tuple[str, ...] = ()

@@ -18,7 +18,7 @@ from feedask.store.records import SourceState
 from feedask.text.plain import one_line
 from feedask.text.sentences import sentences
 from feedask.text.terms import CJK_RUN, fold, language_of, terms
-from feedask.text.words import content_terms
+from feedask.text.words import ambiguous_names, content_terms
 
 MAX_QUESTION_LENGTH = 2000
 MAX_PARTS = 4
@@ -121,6 +121,7 @@ class Wording:
         """As one that asks for a fact."""
         whole = self._part(0, len(self.text))
         parts, is_compound = self._parts(whole)
+        quoted = map("".join, _PHRASE.findall(self.text))
         return Question(
             self.text,
             reply_language(self.text),
@@ -130,7 +131,7 @@ class Wording:
             is_compound=is_compound,
             wants_latest=bool(LATEST.search(self.text)),
             named_sources=tuple(mention.source_ids for mention in self._named),
-            phrases=tuple(phrase for pair in _PHRASE.findall(self.text) if terms(phrase := "".join(pair))),
+            phrases=(*filter(terms, quoted), *ambiguous_names(self.text)),
         )
 
     def outline(self, credits: Sequence[Credit]) -> str:
