@@ -1,10 +1,11 @@
-"""Time every command and page on a large store, and the limits that must hold beside it.
+"""Time every command, page and MCP tool on a large store, and the limits that must hold beside it.
 
 python -m bench.scale FEEDS_FOLDER QUESTIONS... [--semantic]
 
 With --semantic, the store gets random vectors, which cost the same time as real ones.
 """
 
+import asyncio
 import json
 import re
 import shutil
@@ -15,9 +16,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any
 
 import httpx
 import numpy as np
+from mcp import Client, StdioServerParameters
 
 from bench.harness import FEEDASK, list_sources, mixed_questions, serve, serve_folder, timed
 from feedask.assistant.search.tools import open_tools
@@ -74,6 +77,9 @@ def time_commands(home: Path, week: str) -> None:
         ["status"],
         ["history"],
         ["trace"],
+        ["watch", QUESTION],
+        ["doctor"],
+        ["export"],
     ]
     for command in [
         *commands,
@@ -120,6 +126,28 @@ def time_pages(home: Path, week: str) -> None:
         server.terminate()
 
 
+async def time_mcp(home: Path) -> None:
+    calls: list[tuple[str, dict[str, Any]]] = [
+        ("search", {"query": QUESTION}),
+        ("search", {"query": "interest rates", "titles_only": True, "limit": 50}),
+        ("recent", {"source": "Feed 3", "limit": 50}),
+        ("read", {"article_id": 1}),
+        *(("ask", {"question": each}) for each in [QUESTION, *REQUESTS]),
+    ]
+    started = time.perf_counter()
+    async with Client(StdioServerParameters(command=FEEDASK, args=["--home", str(home), "mcp"])) as client:
+        await client.list_tools()
+        report("mcp: start", f"{time.perf_counter() - started:.3f} s")
+        for name, arguments in calls:
+            runs = []
+            for _ in range(5):
+                started = time.perf_counter()
+                if (await client.call_tool(name, arguments)).is_error:
+                    raise SystemExit(f"{name} failed")
+                runs.append(time.perf_counter() - started)
+            report(f"mcp: {name} {next(iter(arguments.values()))}"[:50], f"{median(runs):.3f} s")
+
+
 def time_semantic(home: Home, questions: list[str]) -> None:
     rng = np.random.default_rng(0)
     with open_writer(home.database) as writer:
@@ -137,12 +165,11 @@ def time_semantic(home: Home, questions: list[str]) -> None:
     home.save_settings(semantic=True)
     colds = [timed([FEEDASK, "--home", home.path, "ask", QUESTION]).seconds for _ in range(3)]
     report("cold semantic ask", f"{median(colds):.2f} s")
-    for line in timed(
-        [FEEDASK, "--home", home.path, "ask", "-", "--json"], "\n".join([QUESTION, *REQUESTS])
-    ).output.splitlines()[1:]:
+    ask_many = [FEEDASK, "--home", home.path, "ask", "-", "--json"]
+    for line in timed(ask_many, "\n".join([QUESTION, *REQUESTS])).output.splitlines()[1:]:
         answer = json.loads(line)
         report(f"warm semantic {answer['kind']}", f"{answer['usage']['seconds']:.2f} s")
-    run = timed([FEEDASK, "--home", home.path, "ask", "-", "--json"], "\n".join(questions[:45]))
+    run = timed(ask_many, "\n".join(questions[:45]))
     times = [json.loads(line)["usage"]["seconds"] for line in run.output.splitlines()[1:]]
     report(
         "warm semantic ask",
@@ -184,6 +211,7 @@ def main(feeds: str, *arguments: str) -> None:
         time_commands(home.path, week)
         time_searches(home, questions)
         time_pages(home.path, week)
+        asyncio.run(time_mcp(home.path))
         listed, fresh = home.sources_file.read_bytes(), feed_of("fresh", [f"Lately: {text}" for text in texts[::20]])
         report(
             "ingest 100 articles: here, into an empty store",

@@ -63,20 +63,17 @@ def choose_model(home: Home, provider: Provider, model: str, key: str | None) ->
     """Try it, and save it only if it replies. Returns whether it called the tool."""
     client = ModelClient(model, provider.base_url, key, Settings(extra_body=provider.extra_body or {}))
     has_called = probe(client)
-    extra_body = (provider.extra_body or {}) | (
-        {"reasoning_effort": "none"} if client.needs_no_effort and not client.calls_as_text else {}
-    )
+    extra_body = dict(provider.extra_body or {})
+    if client.needs_no_effort and not client.calls_as_text:
+        extra_body["reasoning_effort"] = "none"
     saved = home.saved_settings()
     if saved.fallback_model and not saved.fallback_base_url and (saved.base_url or OPENAI_URL) != provider.base_url:
         # The fallback was on the old server, and stays there.
         home.save_settings(
             fallback_base_url=saved.base_url or OPENAI_URL, fallback_api_key=saved.fallback_api_key or saved.api_key
         )
-    prices = (
-        {}
-        if (saved.model, saved.base_url) == (model, provider.base_url)
-        else {"input_price": None, "output_price": None}
-    )
+    is_the_same_model = (saved.model, saved.base_url) == (model, provider.base_url)
+    prices = {} if is_the_same_model else {"input_price": None, "output_price": None}
     home.save_settings(
         model=model,
         base_url=provider.base_url,

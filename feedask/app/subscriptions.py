@@ -70,7 +70,7 @@ def find_source(home: Home, wanted: str) -> SourceHealth:
     listed, known = load_sources(home.sources_file), source_health(home)
     keys = {wanted, *(s.key for s in listed if wanted == s.path or (s.url and wanted.rstrip("/") == s.url.rstrip("/")))}
     matches = [each for each in known if each.key in keys or wanted in (each.name, each.label)]
-    matches = matches or [each for each in known if squash(each.name) == squash(wanted) != ""]
+    matches = matches or [each for each in known if squash(wanted) and squash(each.name) == squash(wanted)]
     if len(matches) > 1:
         raise UsageError(Message("several_sources", wanted=wanted, choices=", ".join(m.label for m in matches)))
     if not matches:
