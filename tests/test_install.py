@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import httpx
 import pytest
@@ -22,7 +23,8 @@ def test_the_commands_work_in_a_clean_environment(origin, tmp_path, shelf, model
         package = next(tmp_path.glob("*.whl"))
     run(sys.executable, "-m", "venv", "env")
     # Only the wheel is held to the pinned versions. A user's install takes the newest that the ranges allow.
-    run("env/bin/pip", "install", "--quiet", package, *["--constraint", ROOT / "constraints.txt"] * (origin == "wheel"))
+    pins = ["--constraint", ROOT / "constraints.txt"] if origin == "wheel" else []
+    run("env/bin/pip", "install", "--quiet", package, *pins)
     feedask = tmp_path / "env/bin/feedask"
 
     assert "4 May 2026" in run(feedask, "demo")
@@ -46,3 +48,12 @@ def test_the_commands_work_in_a_clean_environment(origin, tmp_path, shelf, model
         monkeypatch.setenv(f"FEEDASK_{key.upper()}", value)
     run(feedask, "ask", "How many otters live at the weir?")
     assert "NOT_IN_FEEDS" in model.requests[0]["messages"][0]["content"]
+
+    # Then with the libraries that an install on Alpine gets.
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    run("env/bin/pip", "uninstall", "--quiet", "--yes", *extras["native"])
+    run("env/bin/pip", "install", "--quiet", *extras["musl"])
+    assert "keyword mode works" in subprocess.run([feedask, "init"], capture_output=True, text=True, check=True).stderr
+    (shelf.path / "a.xml").write_bytes(rss(item("水獺", "壩下住著九隻水獺。")))
+    run(feedask, "ingest")
+    assert "九隻水獺" in run(feedask, "search", "水獭")
