@@ -7,7 +7,8 @@ from feedask.cli import app
 
 def pages(command, name, parent=None):
     context = command.context_class(command, parent, name, terminal_width=100, max_content_width=100)
-    yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
+    if name != "eval":  # Its --help is that of `eval run`.
+        yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
     for child in command.list_commands(context) if hasattr(command, "commands") else []:
         yield from pages(command.get_command(context, child), child, context)
 

@@ -98,7 +98,7 @@ def chat(context: typer.Context, follow_up: Continue = False, conversation: Conv
     conversation = conversation or (desk.history.latest_conversation() if follow_up else None)
     show([Line(Message("chat_help", reasons=", /".join(REASONS)), "dim")])
     with suppress(EOFError, KeyboardInterrupt):
-        while (line := input("\n> " if sys.stdin.isatty() else "").strip()) not in ("/quit", "/exit"):
+        while (line := input("\n> " if sys.stdin.isatty() else "").strip()) not in ("/quit", "/exit", "quit", "exit"):
             try:
                 if line == "/new":
                     conversation = None

@@ -29,7 +29,8 @@ commands.add_typer(group, name="eval")
 def run(
     context: typer.Context,
     questions: Annotated[
-        Path | None, typer.Argument(help="Golden questions. By default, the bundled ones on the samples.")
+        Path | None,
+        typer.Argument(help="Golden questions, here or in the home. By default, the bundled ones on the samples."),
     ] = None,
     mode: Annotated[
         str | None, typer.Option(help="bm25, keyword, semantic or model. By default, as the home is set.")
@@ -53,6 +54,8 @@ def run(
     from feedask.eval.runner import MODES, run_eval, usual_mode
 
     floors, ceilings, home = _limits(minimums or []), _limits(maximums or []), home_with_models(context)
+    if questions and not questions.exists() and (home.path / questions).exists():
+        questions = home.path / questions
     wanted = compare or [mode or (usual_mode(home.settings()) if questions else "keyword")]
     with (
         nullcontext(home) if questions else samples.sample_home(semantic="semantic" in wanted) as scored,

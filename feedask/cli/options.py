@@ -51,7 +51,7 @@ def for_each_question(words: list[str], now: datetime, as_json: bool, handle: Ca
     from feedask.assistant.question.bounds import read_moment
 
     if len(words) > 1 and (option := next((word for word in words if word.startswith("--")), None)):
-        raise UsageError(Message("no_such_option", option=option))
+        raise UsageError(Message("home_goes_first") if option == "--home" else Message("no_such_option", option=option))
     if words != ["-"]:
         handle(" ".join(words), now)
         return

@@ -61,7 +61,7 @@ def model(
     provider: Annotated[
         str,
         typer.Argument(
-            help="openai, deepseek, qwen, gemini, openrouter, mistral, ollama, llama.cpp, vllm, or an address."
+            help="openai, deepseek, qwen, gemini, openrouter, mistral, ollama, llama.cpp, vllm, an address, or off."
         ),
     ],
     name: Annotated[
@@ -72,7 +72,16 @@ def model(
     """Set up a chat model: try a real tool call, and save the settings. The key is FEEDASK_API_KEY, or is asked for."""
     from feedask.app import chat_model
 
-    home, server = home_of(context), chat_model.find_provider(provider)
+    home = home_of(context)
+    if provider.lower() == "off":
+        home.save_settings(model=None)
+        if as_json:
+            print_json({"model": None, "saved": True})
+        else:
+            show([Message("model_off")])
+        _warn_of_variables()
+        return
+    server = chat_model.find_provider(provider)
     may_ask, key = sys.stdin.isatty() and not as_json, chat_model.known_key(home.settings(), server)
     if not key and may_ask and (server.needs_key or server.base_url.startswith("https")):
         key = typer.prompt(Message("ask_key"), "", hide_input=True, show_default=False).strip() or None
@@ -96,6 +105,10 @@ def model(
                 Message("wrote", path=home.settings_file),
             ]
         )
+    _warn_of_variables()
+
+
+def _warn_of_variables() -> None:
     if overriding := [each for each in ("FEEDASK_MODEL", "FEEDASK_BASE_URL") if os.environ.get(each)]:
         warn(Message("variables_override", names=", ".join(overriding)))
 
@@ -125,7 +138,7 @@ def backup(context: typer.Context, folder: Annotated[Path, typer.Argument(help="
     """Write a consistent copy of the home, even during an ingest. The copy works as a home."""
     from feedask.app.backup import back_up
 
-    back_up(home_of(context), folder)
+    warn(*back_up(home_of(context), folder))
     show([Message("copied", folder=folder)])
 
 

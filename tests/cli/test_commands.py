@@ -271,3 +271,17 @@ def test_mcp_through_the_sdks_own_client(samples):
             assert (await client.call_tool("recent", {"since": "someday"})).is_error
 
     anyio.run(talk)
+
+
+def test_the_chat_model_can_be_turned_off(samples, cli):
+    samples.home.save_settings(model="some-model", base_url="http://127.0.0.1:9/v1")
+    assert (cli("model", "off").code, samples.home.settings().model) == (0, None)
+
+
+def test_a_home_given_after_the_command_is_explained(samples, cli):
+    assert "before the command" in cli("ask", "--home", samples.path, "tram").err
+
+
+def test_the_homes_golden_file_is_found_by_its_name(samples, cli):
+    cli("ask", QUESTION), cli("eval", "add")
+    assert cli("eval", "golden.jsonl", "--json").json["questions"] == 1

@@ -177,6 +177,17 @@ def test_a_backup_is_private_checked_and_readable_where_nothing_can_be_written(s
     assert (cli("backup", tmp_path / "bad").code, (tmp_path / "bad").exists()) == (1, False)
 
 
+@pytest.mark.parametrize("path", ["notes", "."])
+def test_a_backup_takes_the_notes_that_lie_in_the_home(shelf, cli, path):
+    (shelf.path / "notes").mkdir()
+    (shelf.path / "notes/otters.md").write_text("Nine otters live at the weir.")
+    shelf.list({"path": path}, {"path": "../elsewhere"}).ingest()
+    assert "elsewhere" in cli("backup", copy := shelf.path / "copy").err
+    assert (copy / "notes/otters.md").read_text() == "Nine otters live at the weir."
+    assert (copy.stat().st_mode & 0o077, [each.name for each in copy.rglob("*.md")]) == (0, ["otters.md"])
+    assert cli("--home", copy, "ingest", "--json").json["sources"][0]["status"] == "ok"
+
+
 class Publishers:
     """Three feeds that do at random what real ones do, and a record of all that each has put out."""
 
