@@ -174,7 +174,8 @@ class Answer:
         values |= {"confidence": Confidence(data["confidence"]), "stop_reason": StopReason(data["stop_reason"])}
         values["kind"] = Kind(data.get("kind") or (Kind.NEWS if values.pop("is_news") else Kind.FACT))
         cited = [citation.article_id for citation in values["citations"]]
-        values["context"] = Context(**data.get("context") or {"question": data["understood"], "article_ids": cited})
+        context = data.get("context") or {"question": data["understood"], "article_ids": cited}
+        values["context"] = Context(**context | {"kind": Kind(context.get("kind", values["kind"]))})
         return cls(**values)
 
 

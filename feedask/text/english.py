@@ -22,7 +22,7 @@ FUNCTION_WORDS = """
     off once only onto other our out over own please re really same shall she should since so some something such
     tell than their them then there these they those though through thus too under until up upon ve very via we what
     whatever when where whether which while who whom whose why will within without would yet you your
-    others tells told whats whos hows wheres didnt doesnt dont isnt im pls plz ok okay""".split()
+    others tells told meant whats whos hows wheres didnt doesnt dont isnt im pls plz ok okay""".split()
 # Words that ask for articles and say nothing of their subject, by what they ask for.
 REQUEST_WORDS = {
     "article": """article post piece story essay entry item episode column thread video write-up writeup blog feed

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.assistant.scripts import TRUE
-from tests.support import refuses, says
+from tests.support import call, calls, refuses, says
 
 PARAPHRASE = "Passengers can first ride the Quillhaven tram on 4 May 2026."
 
@@ -68,3 +68,21 @@ def test_a_total_from_a_tool_is_evidence(samples, ask):
     total = samples.ask(question := "how many articles has The Orrery published").total
     answer = ask(says(f"The Orrery has published {total} articles."), question=question)
     assert (answer.status, answer.unverified, str(total) in answer.answer) == ("answered", [], True)
+
+
+def test_a_lead_in_may_not_count_an_item_that_failed(ask):
+    reply = says(f"Here are 3 details:\n- {TRUE} [p1]\n- The tram has 14 stops. [p1]\n- It has 77 drivers. [p1]")
+    answer = ask(reply, reply)
+    assert [each.text for each in answer.unverified] == ["Here are 3 details:", "It has 77 drivers."]
+
+
+def test_a_lead_in_that_says_more_is_left_out_without_a_repair(ask, model):
+    answer = ask(says(f"Commuters everywhere will be delighted:\n- {TRUE} [p1]"))
+    assert ([claim.text for claim in answer.claims], answer.unverified, len(model.requests)) == ([TRUE], [], 1)
+
+
+def test_quotations_stand_in_from_the_models_own_search(samples, model):
+    invented = says("The boat takes 9,999 people. [p1]")
+    search = calls(call(query="How many passengers does the ferry Petrel carry?"))
+    answer = samples.ask("capacity of that boat?", **model.script(search, invented, invented))
+    assert (answer.status, "220" in answer.answer) == ("partial", True)

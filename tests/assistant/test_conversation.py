@@ -92,3 +92,67 @@ def test_a_correction_agrees_only_in_the_same_unit(shelf, currency, is_confirmed
 )
 def test_a_figure_that_is_there_for_something_else_confirms_no_correction(samples, question, value):
     assert "do not confirm" in samples.ask(question, f"That is wrong, it is {value}").notes[0]
+
+
+@pytest.fixture
+def town(shelf):
+    def post(title, text, date, author="Ada Quill"):
+        return item(
+            title, text, f"https://a.example/{date}", date=f"{date}T09:00:00Z", extra=f"<author>{author}</author>"
+        )
+
+    courier = [
+        post(
+            "Ferry starts in June",
+            "The Gull Island ferry starts on 12 June. A single ticket will cost 14 euros.",
+            "2026-03-18",
+        ),
+        post("Pool closes", "The swimming pool closes for six weeks.", "2026-03-17", "Tom Reed"),
+        post("Bakery wins prize", "Olsen Bakery won the rye bread prize.", "2026-03-10"),
+        post("Ice on the pool", "Skaters took over the pool.", "2024-12-10", "Tom Reed"),
+        post("Lighthouse painted", "The lighthouse is now red.", "2024-11-05"),
+    ]
+    post_items = [post("Harbour dredged", "The harbour is two metres deeper.", "2026-03-16", "Joe Finn")]
+    shelf.put(**{"Bay Courier": courier, "Coast Post": post_items})
+    return shelf
+
+
+@pytest.mark.parametrize(
+    ("turns", "titles"),
+    [
+        (["What's new this week?", "open the second one", "and the week before?"], ["Bakery wins prize"]),
+        (["这周有什么新闻", "打开第二篇", "那上周呢"], ["Bakery wins prize"]),
+        (
+            ["list the articles from last week", "and the week after?"],
+            ["Ferry starts in June", "Pool closes", "Harbour dredged"],
+        ),
+        (["list the articles from November 2024", "what about December?"], ["Ice on the pool"]),
+        (["list the articles from Bay Courier", "and Coast Post?"], ["Harbour dredged"]),
+        (["list the articles about the ferry", "what about the bakery?"], ["Bakery wins prize"]),
+        (["list the articles from Bay Courier", "open the last one"], ["Lighthouse painted"]),
+        (["how many articles did Tom Reed write", "list them"], ["Pool closes", "Ice on the pool"]),
+        (["how many articles did Tom Reed write", "which ones?"], ["Pool closes", "Ice on the pool"]),
+        (["Tom Reed 写了几篇", "列出来"], ["Pool closes", "Ice on the pool"]),
+    ],
+)
+def test_a_follow_up_to_a_list_changes_only_what_it_names(town, turns, titles):
+    assert list(dict.fromkeys(citation.title for citation in town.ask(*turns).citations)) == titles
+
+
+@pytest.mark.parametrize(("words", "total"), [("how many?", 2), ("list all articles", 6), ("how long?", None)])
+def test_what_keeps_a_lists_filter(town, words, total):
+    assert town.ask("list the articles by Tom Reed", words).total == total
+
+
+def test_a_real_word_that_a_small_store_lacks_is_not_corrected(town):
+    answer = town.ask("when does the ferry start", "and the price?")
+    assert (answer.understood, "14 euros" in said(answer)) == ("and the price?", True)
+
+
+def test_what_about_x_does_not_repeat_the_last_answer(shelf):
+    shelf.put(a=[item("云帆 S3 电动车发布", "云帆 S3 电动车今天发布，售价12.8万元。续航里程为620公里。")])
+    assert "620" in said(shelf.ask("云帆 S3 多少钱", "续航呢"))
+
+
+def test_saying_what_was_meant_changes_the_subject(town):
+    assert "six weeks" in said(town.ask("when does the ferry start", "no, I meant the swimming pool"))

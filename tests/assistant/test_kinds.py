@@ -119,3 +119,56 @@ def test_a_name_that_stems_to_a_small_word_is_matched_to_the_letter(shelf):
 def test_a_question_that_no_list_fits_does_not_list_the_whole_source(bees):
     answer = bees.ask("Garden 的养蜂原则有哪些")
     assert (answer.kind, answer.total) == ("fact", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "source"),
+    [
+        ("what does the Gazette say about the bridge", "Quillhaven Gazette"),
+        ("what did the dispatch say about the bridge", "Harbour Dispatch"),
+        ("what did the Dispatch say the bridge repair cost", "Harbour Dispatch"),
+    ],
+)
+def test_a_source_is_known_by_part_of_its_name(samples, question, source):
+    assert samples.ask(question).citations[0].source == source
+
+
+def test_the_post_is_a_source_only_with_its_capital(shelf):
+    shelf.put(
+        **{
+            "Coast Post": [post("Ferry fares", "Ferry fares rise.", 1)],
+            "Bay Courier": [post("Ferry trials", "The ferry passed its trials.", 2)],
+        }
+    )
+    assert len(shelf.ask("what do the Courier and the Post say about the ferry").citations) == 2
+    assert shelf.ask("summarise the post about ferry trials").citations[0].source == "Bay Courier"
+
+
+@pytest.mark.parametrize("question", ["what did Ivo Marsh write", "王小二写了什么"])
+def test_asking_what_a_stranger_wrote_gets_names_back(bees, question):
+    answer = bees.ask(question)
+    assert (answer.status, "Garden" in answer.answer) == ("clarify", True)
+
+
+def test_a_mistyped_short_name_is_corrected(bees):
+    assert bees.ask("list the posts by Tom Red").total == 1
+
+
+def test_a_timeline_cites_no_report_for_a_figure_that_it_lacks(shelf):
+    def report(euros, link):
+        return [
+            post(
+                "Gull Island ferry fares",
+                f"A single ticket for the Gull Island ferry will cost {euros} euros.",
+                18,
+                link=link,
+            )
+        ]
+
+    shelf.put(
+        a=report(16, "https://a.example/1"), b=report(14, "https://b.example/1"), c=report(16, "https://c.example/1")
+    )
+    answer = shelf.ask("timeline of the ferry")
+    cited = [[answer.citations[n - 1].quote for n in claim.citations] for claim in answer.claims]
+    assert (len(cited), {len(set(quotes)) for quotes in cited}) == (2, {1})
+    assert "Sources differ" in answer.notes[0]

@@ -143,3 +143,10 @@ def test_rename_and_tag_change_only_their_own_keys(shelf, cli, written):
     assert (source.name, source.tags, str(source.timezone)) == ("It's: new", ("tech", "新闻"), "Asia/Tokyo")
     assert shelf.tool("recent", source="tech")["results"][0]["source"] == "It's: new"
     assert ("# mine" in shelf.home.sources_file.read_text()) == ("# mine" in written)
+
+
+def test_another_sites_link_needs_two_signs_to_be_taken_for_a_feed(server, cli):
+    other = server.url.replace("127.0.0.1", "localhost")
+    links = f'<a href="{other}/about">What is RSS?</a><a href="{other}/data.xml">Data</a><a href="/rss.xml">News</a>'
+    server.routes |= {"/": f"<html>{links}".encode(), "/rss.xml": rss()}
+    assert cli("add", server.url, "--json").json["others"] == []

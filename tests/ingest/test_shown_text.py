@@ -177,3 +177,7 @@ def test_notes(shelf, monkeypatch, tmp_path):
     assert all(shelf.search(word) for word in ("gutter", "网页编码", "linked"))
     shutil.rmtree(tmp_path / "away")
     assert ("link to nothing" in shelf.ingest().sources[0].warnings[0], len(shelf.articles())) == (True, 7)
+
+
+def test_a_non_joiner_stays_only_inside_a_word():
+    assert html_to_text("<p>می\u200cخواهم \u200c\u200c</p>") == "می\u200cخواهم"

@@ -64,3 +64,10 @@ def test_a_long_feed_is_stored_whole_and_in_order(shelf, last):
     report = shelf.put(long=[*(item(f"Post {n}", f"Text {n}", extra=padding) for n in range(210)), last])
     assert (report.new, report.sources[0].entries) == (211, 211)
     assert shelf.texts()[:210] == [f"Text {n}" for n in range(210)]
+
+
+def test_a_refused_entry_keeps_its_number():
+    body = rss(*entries(60), item("Deep", "<div>" * 2500 + "</div>"), *entries(600))
+    assert parse_feed(body, ORIGIN).refused
+    assert slice_feed(body, 9000)
+    assert sliced(body, 9000) is None

@@ -84,7 +84,9 @@ def quote_facts(evidence: Evidence, retriever: Retriever, journal: Journal) -> D
     if question.is_compound and rankings:
         judged = [(rankings[0], judge_clauses(retriever.mode, found, rankings))]
     else:
-        own = (_in_period_first(ranking) for ranking in rankings if ranking[0].hit.wanted.part in asked)
+        own = (
+            _in_period_first(_on_the_variation(ranking)) for ranking in rankings if ranking[0].hit.wanted.part in asked
+        )
         judged = [(ranking, _judge_fitness(retriever, found, ranking)) for ranking in own]
     for ranking, judgement in judged:
         _trace(journal, ranking, judgement)
@@ -134,6 +136,12 @@ def without_claims(
         if languages - {language} and not retriever.models:
             answer.next_step += " " + say(language, "try_semantic")
     return answer
+
+
+def _on_the_variation(ranking: list[Quote]) -> list[Quote]:
+    """For "what about X?", a sentence with no word of X would only repeat the last answer, if another has one."""
+    part = ranking[0].hit.wanted.part
+    return [quote for quote in ranking if part.share_of_the_variation(quote.found)] or ranking
 
 
 def _in_period_first(ranking: list[Quote]) -> list[Quote]:

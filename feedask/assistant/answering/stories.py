@@ -9,7 +9,8 @@ from feedask.assistant.answering.candidates import headline
 from feedask.assistant.evidence import Excerpt
 from feedask.assistant.search.retrieval import Retriever
 from feedask.store.library import Library
-from feedask.store.records import Article
+from feedask.store.records import Article, Passage
+from feedask.text.figures import figure_keys, figures
 from feedask.text.terms import is_cjk, overlap, terms
 from feedask.text.words import FUNCTION_TERMS
 
@@ -103,6 +104,12 @@ def in_fair_order(stories: list[Story]) -> list[Story]:
         told = Story([teller, *(article for article in story.reports if article is not teller)])
         ranked.append((turns[teller.source], n, told))
     return [story for _, _, story in sorted(ranked, key=lambda each: each[:2])]
+
+
+def bears_out(passage: Passage, line: str) -> bool:
+    """Another report of a story is cited for a line only if it gives the line's amounts too."""
+    amounts = {figure.key for figure in figures(line) if figure.is_amount}
+    return amounts <= figure_keys(f"{passage.article.title} {passage.text}")
 
 
 def story_lines(stories: list[Story], library: Library) -> list[Excerpt]:

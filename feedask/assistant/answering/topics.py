@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from feedask.assistant.answering.candidates import Candidate, as_leads, dated, headline, rank_articles, telling_sentence
 from feedask.assistant.answering.facts import filter_notes
-from feedask.assistant.answering.stories import REPORTS_CITED, group_stories, in_fair_order, story_lines
+from feedask.assistant.answering.stories import REPORTS_CITED, bears_out, group_stories, in_fair_order, story_lines
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.parsed import Question
@@ -52,16 +52,23 @@ def gather_topic(question: Question, tools: Tools, journal: Journal) -> Evidence
     )
     excerpts = []
     for story in stories:
-        first, *others = (
-            _development(by_id[article.id], question, retriever) for article in story.reports[:REPORTS_CITED]
-        )
-        excerpts.append(Excerpt(*first, dated(question, first[0].article), also=tuple(others)))
+        reports = [_development(by_id[article.id], question, retriever) for article in story.reports[:REPORTS_CITED]]
+        excerpts += _lines_for(reports, question)
     if (left := len(everything) - shown - len(stories)) > 0:
         notes.append(say(question.language, "more_articles", count=left))
     journal.tell("found", count=len(about))
     return Evidence(
         question, [excerpt.passage for excerpt in excerpts], excerpts=excerpts, notes=notes, when_empty="no_more"
     )
+
+
+def _lines_for(reports: list[tuple[Passage, str]], question: Question) -> list[Excerpt]:
+    """One for a story, and one more for each report that does not bear it out."""
+    (passage, text), *others = reports
+    agreeing = tuple((other, words) for other, words in others if bears_out(other, text))
+    line = Excerpt(passage, text, dated(question, passage.article), also=agreeing)
+    differing = [other for other in others if other not in agreeing]
+    return [line, *_lines_for(differing, question)] if differing else [line]
 
 
 def _development(candidate: Candidate, question: Question, retriever: Retriever) -> tuple[Passage, str]:
@@ -99,7 +106,9 @@ def gather_news(question: Question, tools: Tools, journal: Journal) -> Evidence:
     articles = tools.library.recent(within, MOST_IN_A_PERIOD if within.is_dated else NEWEST + shown)
     stories = in_fair_order(group_stories(articles, tools.retriever))[shown:]
     excerpts = story_lines(stories[:NEWS_STORIES], tools.library)
-    excerpts = [excerpt._replace(label=dated(question, excerpt.passage.article)) for excerpt in excerpts]
+    for n, line in enumerate(excerpts):
+        agreeing = tuple((passage, text) for passage, text in line.also if bears_out(passage, line.text))
+        excerpts[n] = line._replace(label=dated(question, line.passage.article), also=agreeing)
     notes, total = filter_notes(question, tools, within), tools.library.count(within)
     if len(stories) > NEWS_STORIES and within.is_dated:
         notes.append(say(question.language, "more_articles", count=len(stories) - NEWS_STORIES + total - len(articles)))

@@ -21,11 +21,12 @@ def cross_check(draft: Draft, question: Question, library: Library) -> Answer:
     answer, language = draft.answer, question.language
     articles = {passage.article.id: passage.article for passage in draft.seen}
     states = list(library.sources.values())
-    conflicts = []
+    is_on_one_matter = question.kind in (Kind.FACT, Kind.CORRECTION, Kind.TOPIC, Kind.COMPARE)
+    conflicts = conflict_notes(answer, question, draft.seen) if is_on_one_matter else []
     if question.kind in (Kind.FACT, Kind.CORRECTION):
-        conflicts = conflict_notes(answer, question, draft.seen)
         answer.notes += _period_notes(answer, question, draft.seen)
-        answer.notes += _source_notes(answer, question, articles, states) + conflicts
+        answer.notes += _source_notes(answer, question, articles, states)
+    answer.notes += conflicts
     answer.confidence = confidence_in(draft, question, is_disputed=bool(conflicts))
     is_about_now = question.wants_latest or question.kind in (Kind.NEWS, Kind.DIGEST)
     dates = [citation.published_at for citation in answer.citations if citation.published_at]

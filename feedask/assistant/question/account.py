@@ -37,7 +37,9 @@ def context_after(question: Question, answer: Answer) -> Context:
     if before and question.kind is Kind.CORRECTION:
         return replace(before, awaits_correction=not question.correction)
     if before and not question.repeats_the_last:
-        return replace(before, article_ids=article_ids or before.article_ids, shown=0, awaits_correction=False)
+        kind = Kind.FACT if question.kind is Kind.FACT else before.kind
+        article_ids = article_ids or before.article_ids
+        return replace(before, article_ids=article_ids, shown=0, awaits_correction=False, kind=kind)
     limits = question.limits
     return Context(
         question=before.question if before else question.searched_text,
@@ -49,6 +51,7 @@ def context_after(question: Question, answer: Answer) -> Context:
         source_ids=list(limits.source_ids or ()),
         bylines=list(question.bylines),
         shown=(before.shown if before else 0) + len(answer.claims),
+        kind=question.kind,
     )
 
 

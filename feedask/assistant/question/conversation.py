@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from feedask.assistant.answer import Answer, Status
 from feedask.assistant.question.objections import corrected_value
-from feedask.assistant.question.parsed import Context, Kind, Question
+from feedask.assistant.question.parsed import Context, Expects, Kind, Question
 from feedask.assistant.question.pointing import pointing_at_an_article, pronoun_in
 from feedask.assistant.question.repeating import LISTING_KINDS, again, what_about, with_other_limits
 from feedask.assistant.question.wording import Wording, expected_by
 from feedask.messages import say
 from feedask.store.library import Library
 from feedask.text.terms import fold
-from feedask.text.words import names, subject_of
+from feedask.text.words import names, request_sort, subject_of, words_of
 
+_EVERYTHING = ("everything", "所有", "全部")
 _MORE = re.compile(
     r"(?:(?:ok|okay|and|please|can you|could you)\W+)*(?:(?:tell|show|give)(?: me)? (?:some )?(?:more"
     r"|the rest)(?: (?:about|on|of) (?:it|that|this|them))?"
@@ -29,7 +30,8 @@ def in_conversation(question: Question, last: Answer | None, library: Library) -
         _as_a_correction(question, last, library)
         or pointing_at_an_article(question, last.context)
         or _asking_for_more(question, last)
-        or with_other_limits(question, last, library)
+        or with_other_limits(question, last.context, library)
+        or _naming_the_same_articles(question, last)
         or _as_a_clarification(question, last, library)
         or _with_another_subject(question, last)
     )
@@ -77,8 +79,21 @@ def _asking_for_more(question: Question, last: Answer) -> Question | None:
     if not _MORE.fullmatch(fold(question.text)):
         return None
     if last.kind in LISTING_KINDS:
-        return again(question, last, last.context)
+        return again(question, last.context)
     return replace(question, kind=Kind.READ, context=replace(last.context, article_ids=last.context.article_ids[:1]))
+
+
+def _naming_the_same_articles(question: Question, last: Answer) -> Question | None:
+    """For "list them" after a count, and "how many?" after a list."""
+    words = words_of(question.text)
+    starts_afresh = any(word in _EVERYTHING or request_sort(word) in ("article", "topic") for word in words)
+    if last.kind not in LISTING_KINDS or subject_of(question.text) or question.whole.periods or starts_afresh:
+        return None
+    if question.kind is Kind.COUNT or re.search("how many|多少|几个", fold(question.text)):
+        return again(question, replace(last.context, kind=Kind.COUNT, shown=0))
+    if question.kind is Kind.LIST or (last.kind is Kind.COUNT and question.whole.expects is Expects.NAME):
+        return again(question, replace(last.context, kind=Kind.LIST, shown=0))
+    return None
 
 
 def _as_a_clarification(question: Question, last: Answer, library: Library) -> Question | None:
@@ -95,7 +110,7 @@ def _with_another_subject(question: Question, last: Answer) -> Question | None:
     instead = what_about(question.text)
     if last.kind not in LISTING_KINDS or not instead or question.whole.expects:
         return None
-    return again(question, last, replace(last.context, subject=subject_of(instead), shown=0))
+    return again(question, replace(last.context, subject=subject_of(instead), shown=0))
 
 
 def leans_on_context(question: Question) -> bool:

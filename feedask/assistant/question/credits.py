@@ -49,9 +49,11 @@ def find_credits(text: str, library: Library) -> list[Credit]:
             for name, parts in author_names.items()
             if spelled == squash(name) or (is_credited and spelled in parts)
         ]
-        if not (exact or partly or people) or not (subject_of(written) or " " in written):
+        if partly and not exact and _is_a_short_name(text, start, end, partly, library):
+            credits.append(Credit(start, end, partly))
+        elif not (exact or partly or people) or not (subject_of(written) or " " in written):
             continue
-        if exact or (not people and _is_telling(written, partly, library)):
+        elif exact or (not people and _is_telling(written, partly, library)):
             credits.append(Credit(start, end, exact or partly))
         elif people:
             credits.append(Credit(start, end, bylines=tuple(line for name in people for line in authors[name])))
@@ -62,6 +64,12 @@ def credited_name(text: str) -> str:
     """The X of "posts by X" or "what did X write"."""
     found = _CREDITED.search(text)
     return subject_of(found[1] or found[2] or found[3]) if found else ""
+
+
+def unknown_writer(text: str, library: Library) -> bool:
+    """Whether it asks only what someone wrote, of whom the store has never heard."""
+    name = credited_name(text)
+    return bool(name) and name == subject_of(text) and not library.ids_with_all(content_terms(name), Filter())
 
 
 def nearest_names(name: str, library: Library, cutoff: float = 0.0) -> list[str]:
@@ -100,6 +108,13 @@ def _tokens(name: str) -> frozenset[str]:
 def _spans(tokens: list[re.Match[str]]) -> Iterator[tuple[int, int]]:
     for length in range(MAX_NAME_TOKENS, 0, -1):
         yield from ((first.start(), last.end()) for first, last in zip(tokens, tokens[length - 1 :], strict=False))
+
+
+def _is_a_short_name(text: str, start: int, end: int, source_ids: frozenset[int], library: Library) -> bool:
+    """As "the Post" is for the Coast Post, though its word is a common one."""
+    written = text[start:end]
+    stands_alone = text[:start].lower().endswith("the ") and written.istitle() and not text[end : end + 2].istitle()
+    return stands_alone and all(library.sources[n].name.endswith(f" {written}") for n in source_ids)
 
 
 def _is_telling(written: str, source_ids: frozenset[int], library: Library) -> bool:

@@ -61,6 +61,7 @@ class Context:
     listed_ids: list[int] = field(default_factory=list)  # Those of the last answer that had several.
     shown: int = 0  # How many articles of a list have been shown.
     awaits_correction: bool = False
+    kind: Kind = Kind.FACT  # Of the request that these limits are from. Opening an article does not end it.
 
 
 class Credit(NamedTuple):

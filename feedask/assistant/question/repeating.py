@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from feedask.assistant.answer import Answer
 from feedask.assistant.question.credits import find_credits
 from feedask.assistant.question.parsed import Context, Kind, Part, Question
 from feedask.assistant.question.periods import CHINESE_UNITS, Period, find_periods, shift
@@ -15,7 +14,8 @@ from feedask.text.words import subject_of, words_of
 
 LISTING_KINDS = (Kind.LIST, Kind.COUNT, Kind.TOPIC, Kind.NEWS, Kind.COMPARE)
 _ELLIPSIS = re.compile(
-    r"(?:(?:ok,? )?(?:and )?(?:what|how) about|(?:and )?same for|and) (.+?)[?.]*|那?么?(.+?)呢[?？]?"
+    r"(?:(?:ok,? )?(?:and )?(?:what|how) about|(?:and )?same for|and|(?:no,? |sorry,? )?i meant) (.+?)[?.]*"
+    r"|那?么?(.+?)呢[?？]?"
 )
 _STEP = re.compile(
     r"\b(?P<unit>day|week|month|year) (?:before|after)\b"
@@ -30,24 +30,24 @@ def what_about(text: str) -> str:
     return found[1] or found[2] if found else ""
 
 
-def with_other_limits(question: Question, last: Answer, library: Library) -> Question | None:
+def with_other_limits(question: Question, last: Context, library: Library) -> Question | None:
     """For "and the week before?", "what about December?" and "and Macworld?"."""
-    context, instead = replace(last.context, shown=0), what_about(question.text)
-    words, was_a_listing = instead or fold(question.text).rstrip("?？.。"), last.kind in LISTING_KINDS
+    context, instead = replace(last, shown=0), what_about(question.text)
+    words, was_a_listing = instead or fold(question.text).rstrip("?？.。"), context.kind in LISTING_KINDS
     if stepped := _one_step_on(words, context, question.now):
-        return again(question, last, stepped)
+        return again(question, stepped)
     periods = find_periods(words, question.now)
     if periods and not words_of(blanked(words, periods)):
         if not was_a_listing and not periods[0].is_relative:
             return None  # The December of a fact is likelier to be in the article than on it.
         since, until = _in_the_year_asked_about(periods[0], words, context, question.now).bounds
-        return again(question, last, replace(context, since=since, until=until))
+        return again(question, replace(context, since=since, until=until))
     credits = find_credits(words, library) if was_a_listing and instead else []
     if not credits or subject_of(blanked(words, credits)):
         return None
     source_ids = [source_id for credit in credits for source_id in credit.source_ids]
     bylines = [byline for credit in credits for byline in credit.bylines]
-    return again(question, last, replace(context, source_ids=source_ids, bylines=bylines))
+    return again(question, replace(context, source_ids=source_ids, bylines=bylines))
 
 
 def _one_step_on(words: str, context: Context, now: datetime) -> Context | None:
@@ -67,13 +67,13 @@ def _in_the_year_asked_about(period: Period, words: str, context: Context, now: 
     return next(iter(find_periods(words, min(end_of_that_year, now))), period)
 
 
-def again(question: Question, last: Answer, context: Context) -> Question:
+def again(question: Question, context: Context) -> Question:
     """`context` is the last request's, with what this question changes in it."""
     zone = question.now.tzinfo
     since, until = (datetime.fromtimestamp(each, zone) if each else None for each in (context.since, context.until))
     periods = (Period(since, until, start=0, end=0, is_relative=True),) if since or until else ()
     sources, subject = frozenset(context.source_ids), context.subject
-    if last.kind in LISTING_KINDS:
+    if context.kind in LISTING_KINDS:
         whole = Part(subject, sources, periods, subject=subject)
     else:
         whole = replace(Wording(context.question, [], question.now).question().whole, periods=periods)
@@ -82,7 +82,7 @@ def again(question: Question, last: Answer, context: Context) -> Question:
         question.language,
         question.now,
         whole,
-        _kind_after(last.kind, context),
+        _kind_after(context),
         subject=subject,
         named_sources=(sources,) if sources else (),
         bylines=tuple(context.bylines),
@@ -91,7 +91,8 @@ def again(question: Question, last: Answer, context: Context) -> Question:
     )
 
 
-def _kind_after(kind: Kind, context: Context) -> Kind:
+def _kind_after(context: Context) -> Kind:
+    kind = context.kind
     if kind is Kind.COMPARE or (kind is Kind.COUNT and context.shown):
         return Kind.LIST
     if kind is Kind.NEWS and context.subject:

@@ -3,12 +3,13 @@
 import re
 import string
 
-from feedask.store.library import Library
+from feedask.store.library import SMALLEST_SAMPLE, Library
 from feedask.store.records import Filter
 from feedask.text.terms import terms
 from feedask.text.words import content_terms, words_of
 
 SHORTEST, LONGEST = 5, 20
+SURE_LENGTH = 7  # A word this long is seldom one slip from another.
 MOST_CORRECTED = 3
 _WORD = re.compile(r"(?<![A-Za-z\d'’.])[A-Za-z]+(?![A-Za-z\d'’])")
 
@@ -27,6 +28,9 @@ def find_corrections(text: str, library: Library) -> dict[str, str]:
         for word in unquoted
         if SHORTEST <= len(word) <= LONGEST and word.lower() not in named and own.difference(known) & set(terms(word))
     ]
+    if not known and library.passage_count < SMALLEST_SAMPLE:
+        # A small store lacks many real words, and with no other word there is nothing to confirm a guess.
+        unknown = [word for word in unknown if len(word) >= SURE_LENGTH]
     if len(unknown) > MOST_CORRECTED or (len(own) > 1 and len(unknown) > len(known)):
         return {}  # The subject is not in the store, and its words are not slips.
     return {word: better for word in unknown if (better := _correction(word, company, library))}

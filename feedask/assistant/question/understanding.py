@@ -6,9 +6,10 @@ from datetime import datetime
 
 from feedask.assistant.answer import Answer
 from feedask.assistant.question.conversation import in_conversation
-from feedask.assistant.question.credits import credited_name, find_credits, nearest_names
+from feedask.assistant.question.credits import credited_name, find_credits, nearest_names, unknown_writer
 from feedask.assistant.question.kinds import choose_kind, features
 from feedask.assistant.question.parsed import Credit, Kind, Part, Question
+from feedask.assistant.question.source_names import Mention
 from feedask.assistant.question.wording import (
     Wording,
     blanked,
@@ -21,8 +22,11 @@ from feedask.store.library import Library
 from feedask.text.terms import fold, squash
 from feedask.text.words import subject_of, words_of
 
-LONGEST_REQUEST, LONGEST_SUBJECT = 30, 4  # In words.
+LONGEST_REQUEST, LONGEST_SUBJECT, BROAD_SUBJECT = 30, 4, 2  # In words.
 SAME_NAME = 0.85  # How like a stored name a mistyped one must be, to be taken for it.
+_SPEAKS = re.compile(r" (?:says?|said|report(?:s|ed)?|wr[io]te|thinks?)\b| ?(?:怎么[说看]|报道)")
+_ACCORDING_TO = re.compile(r"(?:according to (?:the )?|根?据)$", re.IGNORECASE)
+_SAYS_ABOUT = re.compile(r"feedname +(?:(?:say|said|report|think) (?:about|on|of)\b|怎么[说看])", re.IGNORECASE)
 _GREETING = re.compile(
     r"(?:\W*+(?:hi|hello|hey|yo|there|thanks|thank you|help|good (?:morning|afternoon|evening)|how are you|who are you"
     r"|what can you do|你好|您好|嗨|哈喽|在吗|谢谢|早上好|晚上好|帮助|你是谁|你能做什么)[啊呀]?)+\W*"
@@ -43,12 +47,38 @@ def _standing_alone(text: str, library: Library, now: datetime) -> Question:
     is_long = question.is_compound or len(words_of(text)) > LONGEST_REQUEST
     kind = Kind.FACT
     if not is_long:
-        outline = wording.outline(find_credits(wording.text, library))
-        kind = choose_kind(features(outline, question.whole.expects))
+        credits = find_credits(wording.text, library)
+        if speakers := _speakers(credits, wording):
+            wording = Wording(wording.text, library.sources.values(), now, also=speakers)
+            question = replace(wording.question(), text=text, respelled=question.respelled)
+        kind = _kind_of(question, wording, credits, library)
     has_no_subject = not subject_of(blanked(wording.text, wording.periods))
     if kind is Kind.FACT and has_no_subject and (wording.periods or question.wants_latest):
         kind = Kind.TOPIC
     return question if kind is Kind.FACT else as_request(replace(question, kind=kind), wording, library)
+
+
+def _speakers(credits: list[Credit], wording: Wording) -> list[Mention]:
+    """Sources that are named in part, and are plainly meant as sources: "what does the Gazette say"."""
+    return [
+        Mention(credit.start, credit.end, credit.source_ids, is_only_a_source=True)
+        for credit in credits
+        if credit.source_ids and not overlaps(credit, wording.mentions)
+        if _SPEAKS.match(wording.text, credit.end) or _ACCORDING_TO.search(wording.text, 0, credit.start)
+    ]
+
+
+def _kind_of(question: Question, wording: Wording, credits: list[Credit], library: Library) -> Kind:
+    outline = wording.outline(credits)
+    kind = choose_kind(features(outline, question.whole.expects))
+    if kind is Kind.FACT and not credits and unknown_writer(wording.text, library):
+        return Kind.LIST
+    # With no detail to look for, what one source says about a subject is what it has reported on it.
+    is_broad = len(words_of(subject_of(blanked(wording.text, credits)))) <= BROAD_SUBJECT
+    names_one_source = len(credits) == len(question.named_sources) == 1
+    if kind in (Kind.FACT, Kind.COMPARE) and names_one_source and is_broad and _SAYS_ABOUT.search(outline):
+        return Kind.TOPIC
+    return kind
 
 
 def as_request(question: Question, wording: Wording, library: Library) -> Question:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from feedask.assistant.question.parsed import Credit, Expects, Part, Question
 from feedask.assistant.question.periods import find_periods
-from feedask.assistant.question.source_names import find_mentions
+from feedask.assistant.question.source_names import Mention, find_mentions
 from feedask.assistant.question.spelling import find_corrections, respell
 from feedask.errors import UsageError
 from feedask.messages import Message
@@ -101,13 +101,15 @@ def _as_spaces(words: re.Match[str]) -> str:
 
 
 class Wording:
-    def __init__(self, text: str, sources: Iterable[SourceState], now: datetime) -> None:
+    def __init__(self, text: str, sources: Iterable[SourceState], now: datetime, also: Iterable[Mention] = ()) -> None:
+        """`also` has sources that it names by a part of their names."""
         self.text, self.now = text, now
         # "What did Google announce?" is about Google, even where a feed has that name.
         is_attributed = bool(_ATTRIBUTION.search(text))
-        self.mentions = [
+        found = (
             m._replace(is_only_a_source=m.is_only_a_source and is_attributed) for m in find_mentions(text, sources)
-        ]
+        )
+        self.mentions = sorted([*found, *also])
         self.periods = [period for period in find_periods(text, now) if not overlaps(period, self.mentions)]
         self._named = [mention for mention in self.mentions if mention.is_only_a_source]
         # Beside a source's name, a date says when it published, and is not to be looked for in the text.
