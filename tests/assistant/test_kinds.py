@@ -151,7 +151,7 @@ def test_asking_what_a_stranger_wrote_gets_names_back(bees, question):
 
 
 def test_a_mistyped_short_name_is_corrected(bees):
-    assert bees.ask("list the posts by Tom Red").total == 1
+    assert bees.ask("list the posts by Tomm Red").total == 1
 
 
 def test_a_timeline_cites_no_report_for_a_figure_that_it_lacks(shelf):
@@ -172,3 +172,7 @@ def test_a_timeline_cites_no_report_for_a_figure_that_it_lacks(shelf):
     cited = [[answer.citations[n - 1].quote for n in claim.citations] for claim in answer.claims]
     assert (len(cited), {len(set(quotes)) for quotes in cited}) == (2, {1})
     assert "Sources differ" in answer.notes[0]
+
+
+def test_asking_who_wrote_something_unheard_of_is_refused(bees):
+    assert bees.ask("三国演义是谁写的").status == "no_answer"

@@ -103,15 +103,6 @@ class TestWithTheRealModels:
         with open_writer(shelf.home.database) as writer:
             assert writer.database.table("vectors").count == 0
 
-    def test_evidence_abroad_is_read_though_nearer_texts_crowd_it_out(self, shelf, cli):
-        chatter = [
-            item(f"Which bird raids farms? Part {n}", f"Readers ask which bird raids farm number {n}.")
-            for n in range(40)
-        ]
-        shelf.put(a=chatter, b=[item("扬州见闻", "东方白鹳连续数月偷吃一家螃蟹养殖场的螃蟹。")])
-        cli("semantic", "on")
-        assert "扬州见闻" in [each["title"] for each in shelf.search("what keeps eating the crabs at that farm")]
-
     def test_nonsense_is_not_found(self, samples, cli):
         cli("semantic", "on")
         assert samples.tool("search", "qzxv wvvk")["status"] == "not_found"

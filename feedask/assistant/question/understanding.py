@@ -8,7 +8,7 @@ from feedask.assistant.answer import Answer
 from feedask.assistant.question.conversation import in_conversation
 from feedask.assistant.question.credits import credited_name, find_credits, nearest_names, unknown_writer
 from feedask.assistant.question.kinds import choose_kind, features
-from feedask.assistant.question.parsed import Credit, Kind, Part, Question
+from feedask.assistant.question.parsed import Credit, Expects, Kind, Part, Question
 from feedask.assistant.question.source_names import Mention
 from feedask.assistant.question.wording import (
     Wording,
@@ -71,7 +71,8 @@ def _speakers(credits: list[Credit], wording: Wording) -> list[Mention]:
 def _kind_of(question: Question, wording: Wording, credits: list[Credit], library: Library) -> Kind:
     outline = wording.outline(credits)
     kind = choose_kind(features(outline, question.whole.expects))
-    if kind is Kind.FACT and not credits and unknown_writer(wording.text, library):
+    asks_who = question.whole.expects is Expects.NAME
+    if kind is Kind.FACT and not credits and not asks_who and unknown_writer(wording.text, library):
         return Kind.LIST
     # With no detail to look for, what one source says about a subject is what it has reported on it.
     is_broad = len(words_of(subject_of(blanked(wording.text, credits)))) <= BROAD_SUBJECT

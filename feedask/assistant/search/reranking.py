@@ -28,7 +28,8 @@ def rerank(
     """`hits` are in keyword order. Those that the reranker does not read come last, with the lowest score."""
     by_meaning = sorted((hit for hit in hits if hit.passage.id in cosines), key=lambda hit: -cosines[hit.passage.id])
     abroad = [hit for hit in by_meaning if hit.signals["foreign"]]
-    near_abroad = [hit for hit in by_meaning[:NEAREST] if hit.signals["foreign"]]
+    nearest = by_meaning[:NEAREST] if purpose is Purpose.PASSAGE else by_meaning
+    near_abroad = [hit for hit in nearest if hit.signals["foreign"]]
     turns = zip_longest(hits, by_meaning, near_abroad)
     ordered = list({hit.passage.id: hit for turn in turns for hit in turn if hit}.values())
     is_topic = purpose is Purpose.ARTICLE and question.kind not in (Kind.FIND, Kind.SUMMARY)
@@ -48,7 +49,8 @@ def rerank(
         read(ordered, RERANKED_PER_PART)
     else:
         read(ordered, RERANKED)
-        for candidates, enough in ((ordered, GOOD), (abroad, FAIR), (ordered, POOR)):
+        further_abroad = abroad if purpose is Purpose.PASSAGE else []
+        for candidates, enough in ((ordered, GOOD), (further_abroad, FAIR), (ordered, POOR)):
             if max(relevances.values()) < enough:
                 read(candidates, FURTHER)
     is_far = max(relevances.values()) < IRRELEVANT and max(cosines.values(), default=0) < FAR
@@ -56,7 +58,7 @@ def rerank(
         return []  # Every question has nearest neighbours, however far away.
     pool = [hit for hit in ordered if hit.passage.id in relevances]
     rest = [hit for hit in ordered if hit.passage.id not in relevances]
-    lowest_cosine = min(sorted(cosines.values(), reverse=True)[:NEAREST], default=FAR)
+    lowest_cosine = cosines[nearest[-1].passage.id] if nearest else FAR
     for hit in pool:
         hit.signals |= _signals(relevances[hit.passage.id], hit, question)
         hit.signals["cosine"] = cosines.get(hit.passage.id, lowest_cosine)

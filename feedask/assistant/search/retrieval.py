@@ -61,9 +61,11 @@ class Retriever:
         if self.models:
             self.models.prepare(EMBEDDER, RERANKER)
         wanted = [Wanted(part, self.library) for part in (question.whole, *question.parts)]
+        count = max(CANDIDATES, 2 * limit)
+        looks_abroad = purpose is Purpose.PASSAGE and not question.parts
         rankings = []
         for each in wanted:
-            keyword, nearest = self._candidates(question, each, within, max(CANDIDATES, 2 * limit))
+            keyword, nearest = self._candidates(question, each, within, count, looks_abroad)
             best, passages = max(keyword.values(), default=1), self.library.passages(keyword | nearest)
             hits = [describe_hit(p, question, each, wanted[0], keyword.get(p.id, 0) / best) for p in passages]
             sort_hits(hits, f"keyword.{purpose}")
@@ -83,7 +85,7 @@ class Retriever:
         }
 
     def _candidates(
-        self, question: Question, wanted: Wanted, within: Filter, count: int
+        self, question: Question, wanted: Wanted, within: Filter, count: int, looks_abroad: bool = False
     ) -> tuple[dict[int, float], dict[int, float]]:
         """BM25 scores and cosines, by passage id."""
         terms = self._affordable(wanted, POSTINGS * 2 // (len(question.parts) + 2))
@@ -102,7 +104,7 @@ class Retriever:
         index, [vector] = vector_index(self.library.path), self.models.embed([wanted.part.query])
         nearest: dict[int, float] = {}
         for narrowed in filters[:2]:
-            found = index.nearest(self.library, vector, narrowed, max(count, LOOKED_THROUGH))
+            found = index.nearest(self.library, vector, narrowed, max(count, LOOKED_THROUGH) if looks_abroad else count)
             kept = [*islice(found, count), *self._in_another_language(list(found)[count:], wanted.language)]
             nearest |= {passage_id: found[passage_id] for passage_id in kept}
         return keyword, nearest
