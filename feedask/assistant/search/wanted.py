@@ -28,7 +28,7 @@ _NUMBER = (
 
 LONG_QUESTION_TERMS = 7
 BACKGROUND_WEIGHT = 0.6  # What the conversation is about counts for less than what is being asked.
-_PRICE_TERMS = frozenset(terms("price cost 价格 售价"))
+_PRICE_TERMS = frozenset(["price", "cost", "价格", "售价"])
 
 
 class Sentence(NamedTuple):
