@@ -81,7 +81,7 @@ class Library:
         )
         if not query:
             return {}
-        condition, values = _where(within)
+        condition, values = _where(within, is_for_matches=True)
         sql = f"""SELECT keywords.rowid, -bm25(keywords) AS score FROM keywords {_JOINS if values else ""}
             WHERE keywords MATCH ? AND {condition} ORDER BY score DESC LIMIT ?"""
         return dict(self.rows(sql, query, *values, limit))
@@ -90,14 +90,14 @@ class Library:
         """The articles in which one passage has every term, or whose title, labels and headings do."""
         if not (query := _query(terms, "AND")):
             return set()
-        condition, values = _where(within)
+        condition, values = _where(within, is_for_matches=True)
         joins = _JOINS if values else _OWNERS
         sql = f"SELECT DISTINCT p.article_id FROM keywords {joins} WHERE keywords MATCH ? AND {condition}"
         return {row[0] for row in self.rows(sql, f"context: ({query})" if in_labels else query, *values)}
 
     def best_of_each_article(self, terms: Iterable[str], within: Filter, limit: int, offset: int) -> list[int]:
         """For the articles in which one passage has every term, best first: the id of the best such passage."""
-        condition, values = _where(within)
+        condition, values = _where(within, is_for_matches=True)
         sql = f"""WITH found AS MATERIALIZED (SELECT p.article_id AS article, p.id AS passage, bm25(keywords) AS score
             FROM keywords {_JOINS if values else _OWNERS} WHERE keywords MATCH ? AND {condition})
             SELECT passage, min(score) FROM found GROUP BY article ORDER BY 2, 1 LIMIT ? OFFSET ?"""
@@ -242,14 +242,16 @@ def _quoted(term: str) -> str:
     return f"{quoted}*" if _is_prefix(term) else quoted
 
 
-def _where(within: Filter) -> tuple[str, list[object]]:
+def _where(within: Filter, *, is_for_matches: bool = False) -> tuple[str, list[object]]:
+    # A plus keeps a list from driving a lookup. SQLite would otherwise try every listed id for each keyword match.
+    article_id = "+a.id" if is_for_matches else "a.id"
     sources = None if within.source_ids is None else json.dumps(within.source_ids)
     limits = {
         "a.published_at >= ?": within.since,
         "a.published_at < ?": within.until,
         f"+a.id IN (SELECT article_id FROM entries WHERE source_id {IN_LIST})": sources,
         f"a.authors {IN_LIST}": None if within.bylines is None else json.dumps(within.bylines),
-        f"a.id {IN_LIST}": None if within.article_ids is None else json.dumps(within.article_ids),
+        f"{article_id} {IN_LIST}": None if within.article_ids is None else json.dumps(within.article_ids),
     }
     used = {condition: value for condition, value in limits.items() if value is not None}
     return " AND ".join(used) or "1", list(used.values())

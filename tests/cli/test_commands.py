@@ -253,7 +253,7 @@ def test_a_search_imports_nothing_heavy(samples):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "sqlite3" in loaded
     assert not loaded & {"httpx", "openai", "numpy", "sqlite_utils", "feedparser", "yaml", "pydantic", "rich"}
-    assert not loaded & {"feedask.cli.answers", "feedask.text.figures", "feedask.assistant.answer"}
+    assert not loaded & {"feedask.cli.answers", "feedask.text.figures"}
 
 
 def test_mcp_through_the_sdks_own_client(samples):

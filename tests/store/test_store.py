@@ -13,6 +13,8 @@ import pytest
 
 from feedask.app.desk import Desk
 from feedask.store.connection import ARTICLES, open_to_read
+from feedask.store.library import Library
+from feedask.store.records import Filter
 from feedask.store.store_writer import open_writer
 from tests.support import Shelf, item, rss
 
@@ -173,3 +175,15 @@ def test_an_article_that_two_feeds_carry_is_mended_as_one(shelf):
     publish("The old mill by the weir closed in 1987. ")
     assert [(article.id, article.source_names) for article in shelf.articles()] == [(1, ["a", "b"])]
     assert "19871" not in shelf.texts()[0]
+
+
+def test_a_long_list_of_articles_does_not_multiply_a_searchs_work(shelf):
+    shelf.put(a=[item(f"Tram {n}", f"Tram number {n} runs.") for n in range(300)])
+    steps = []
+    with closing(sqlite3.connect(shelf.home.database)) as connection:
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+        library = Library(shelf.home.database, connection)
+        library.match(["tram"], Filter(), 5)
+        unfiltered = len(steps)
+        assert len(library.match(["tram"], Filter(article_ids=tuple(range(1, 301))), 5)) == 5
+    assert len(steps) - unfiltered < 5 * unfiltered
