@@ -176,3 +176,8 @@ def test_a_timeline_cites_no_report_for_a_figure_that_it_lacks(shelf):
 
 def test_asking_who_wrote_something_unheard_of_is_refused(bees):
     assert bees.ask("三国演义是谁写的").status == "no_answer"
+
+
+def test_a_relative_clause_describes_an_article_and_asks_nothing(samples):
+    assert samples.ask("that article about a hacker who stole a crypto wallet").kind == "find"
+    assert samples.ask("that article about the mayor, who is he?").kind == "fact"

@@ -14,19 +14,21 @@ from feedask.assistant.question.wording import (
     Wording,
     blanked,
     checked_question,
+    expected_by,
     overlaps,
     read_wording,
     reply_language,
 )
 from feedask.store.library import Library
 from feedask.text.terms import fold, squash
-from feedask.text.words import subject_of, words_of
+from feedask.text.words import request_sort, subject_of, words_of
 
 LONGEST_REQUEST, LONGEST_SUBJECT, BROAD_SUBJECT = 30, 4, 2  # In words.
 SAME_NAME = 0.85  # How like a stored name a mistyped one must be, to be taken for it.
 _SPEAKS = re.compile(r" (?:says?|said|report(?:s|ed)?|wr[io]te|thinks?)\b| ?(?:怎么[说看]|报道)")
 _ACCORDING_TO = re.compile(r"(?:according to (?:the )?|根?据)$", re.IGNORECASE)
 _SAYS_ABOUT = re.compile(r"feedname +(?:(?:say|said|report|think) (?:about|on|of)\b|怎么[说看])", re.IGNORECASE)
+_RELATIVE_CLAUSE = re.compile(r"(?!what)(?P<before>[^,:;?]+?) (?:who|whose|where|which) (?P<after>[^,:;?]+)$")
 _GREETING = re.compile(
     r"(?:\W*+(?:hi|hello|hey|yo|there|thanks|thank you|help|good (?:morning|afternoon|evening)|how are you|who are you"
     r"|what can you do|你好|您好|嗨|哈喽|在吗|谢谢|早上好|晚上好|帮助|你是谁|你能做什么)[啊呀]?)+\W*"
@@ -70,7 +72,8 @@ def _speakers(credits: list[Credit], wording: Wording) -> list[Mention]:
 
 def _kind_of(question: Question, wording: Wording, credits: list[Credit], library: Library) -> Kind:
     outline = wording.outline(credits)
-    kind = choose_kind(features(outline, question.whole.expects))
+    expects = Expects.ANYTHING if _describes_an_article(wording.text) else question.whole.expects
+    kind = choose_kind(features(outline, expects))
     asks_who = question.whole.expects is Expects.NAME
     if kind is Kind.FACT and not credits and not asks_who and unknown_writer(wording.text, library):
         return Kind.LIST
@@ -80,6 +83,14 @@ def _kind_of(question: Question, wording: Wording, credits: list[Credit], librar
     if kind in (Kind.FACT, Kind.COMPARE) and names_one_source and is_broad and _SAYS_ABOUT.search(outline):
         return Kind.TOPIC
     return kind
+
+
+def _describes_an_article(text: str) -> bool:
+    """In "that post about a man who swam the strait", the "who" starts a clause and asks nothing."""
+    clause = _RELATIVE_CLAUSE.match(fold(text))
+    if not clause or expected_by(f"{clause['before']} {clause['after']}"):
+        return False
+    return any(request_sort(word) == "article" for word in words_of(clause["before"]))
 
 
 def as_request(question: Question, wording: Wording, library: Library) -> Question:
