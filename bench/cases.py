@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from feedask.assistant.question.parsed import Kind, Question
-from feedask.assistant.question.spelling import find_corrections, respell
 from feedask.assistant.question.understanding import as_request
-from feedask.assistant.question.wording import Wording
+from feedask.assistant.question.wording import Wording, read_wording
 from feedask.assistant.search.retrieval import Rankings, Retriever
 from feedask.eval.golden import Golden, bare, load_golden, page
 from feedask.models.local import Models
@@ -81,5 +80,5 @@ def load_cases(folder: Path, questions_file: Path, models: Models | None) -> Ite
         questions = questions[:: 2 if len(questions) < 200 else 4]
     for number, golden in enumerate(questions):
         now = datetime.fromisoformat(golden.asked_at) if golden.asked_at else datetime(2027, 1, 1, tzinfo=UTC)
-        text = respell(golden.question, find_corrections(golden.question, library))
-        yield Case(corpus, number, golden, Wording(text, library.sources.values(), now), Retriever(library, models))
+        wording, _ = read_wording(golden.question, library, now)
+        yield Case(corpus, number, golden, wording, Retriever(library, models))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from feedask.assistant.answer import StopReason
 from feedask.cli.options import (
     TEXT_MAY_START_WITH_A_DASH,
     Json,
@@ -57,6 +56,7 @@ def ask(
 ) -> None:
     """Answer a question from your feeds, with a source for every sentence."""
     from feedask.app.desk import Desk
+    from feedask.assistant.answer import StopReason
     from feedask.assistant.pipeline import Asking
     from feedask.assistant.question.bounds import read_moment
 

@@ -52,6 +52,10 @@ def is_complete(sentence: str) -> bool:
     return bool(re.search(r"""(?<!\.\.)[.。!！][”’"')）]*$""", sentence))
 
 
+def is_question(sentence: str) -> bool:
+    return sentence.endswith(("?", "？"))
+
+
 def needs_context(sentence: str) -> bool:
     """Whether its subject is a pronoun that points at an earlier sentence."""
     return bool(_PRONOUN.match(without_marker(sentence)) or _SPEAKER.search(sentence))

@@ -9,6 +9,7 @@ from feedask.text.terms import CJK_RUN, fold, terms
 FUNCTION_TERMS = frozenset(terms(" ".join(english.FUNCTION_WORDS)))
 _FUNCTION_WORDS = frozenset(english.FUNCTION_WORDS)
 _REQUEST_TERMS = {term: sort for sort, words in english.REQUEST_WORDS.items() for term in terms(" ".join(words))}
+_ONLY_ASKING = _REQUEST_TERMS.keys() - FUNCTION_TERMS  # The "up" of "write-up" is also the term of UPS.
 _ENGLISH_REQUEST_WORDS = {
     word + ending for words in english.REQUEST_WORDS.values() for word in words for ending in ("", "s", "es")
 }
@@ -67,7 +68,7 @@ def subject_of(request: str) -> str:
     own_names = {fold(name) for name in names(request)} - _ENGLISH_REQUEST_WORDS
 
     def kept(word: re.Match[str]) -> str:
-        has_content = set(content_terms(word[0])) - (_REQUEST_TERMS.keys() - FUNCTION_TERMS)
+        has_content = set(content_terms(word[0])) - _ONLY_ASKING
         is_topical = word[0] in own_names or CJK_RUN.search(word[0]) or has_content
         return word[0].removesuffix("'s") if is_topical else ""
 

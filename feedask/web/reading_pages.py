@@ -82,7 +82,7 @@ def article(visit: Visit) -> Response:
         if not passages:
             raise UnknownArticleError(visit.number("id"))
         version = min(visit.number("version"), len(versions))
-        is_current = _has(passages[0].article.title, library.text_of(visit.number("id")), quote)
+        is_current = _has(passages[0].article.title, "".join(passage.text for passage in passages), quote)
         if not is_current and not visit.text("version"):
             version = next((n for n, each in enumerate(versions, 1) if _has(each.title, each.text, quote)), 0)
         if version:

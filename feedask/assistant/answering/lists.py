@@ -9,7 +9,7 @@ from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.credits import nearest_names
 from feedask.assistant.question.parsed import Kind, Question
-from feedask.assistant.question.wording import Wording, expected_by
+from feedask.assistant.question.wording import expected_by, reread_as_a_fact
 from feedask.assistant.search.retrieval import Retriever
 from feedask.assistant.search.tools import Tools, articles_with_words
 from feedask.assistant.search.wanted import analyse
@@ -38,13 +38,12 @@ def gather_list(question: Question, tools: Tools, journal: Journal) -> Evidence:
     if within.article_ids == () and question.credits and not question.repeats_the_last:
         loosened = _loosened(question, tools)
         if loosened and not loosened.subject and _may_ask_a_fact(question):
-            fact = Wording(question.searched_text, library.sources.values(), question.now).question()
-            return gather_facts(replace(fact, text=question.text, respelled=question.respelled), tools, journal)
+            return gather_facts(reread_as_a_fact(question, library), tools, journal)
         if loosened:
             question, within = loosened, _what_fits(loosened, tools)
     total, articles = library.count(within), library.recent(within, LISTED, question.already_shown)
     openings = library.openings(articles)
-    excerpts = [Excerpt(each, headline(each), dated(question, each.article)) for each in openings if headline(each)]
+    excerpts = [Excerpt(each, text, dated(question, each.article)) for each in openings if (text := headline(each))]
     notes = filter_notes(question, tools, question.limits.inside(tools.scope))
     if (left := total - question.already_shown - len(articles)) > 0:
         notes.append(say(question.language, "more_articles", count=left))

@@ -14,7 +14,7 @@ from feedask.assistant.weights import Signals, chance, score
 from feedask.store.records import Passage
 from feedask.text.passages import table_header
 from feedask.text.plain import head
-from feedask.text.quotable import is_complete, standing_alone, without_marker
+from feedask.text.quotable import is_complete, is_question, standing_alone, without_marker
 from feedask.text.terms import terms
 from feedask.text.words import FUNCTION_TERMS
 
@@ -178,7 +178,7 @@ def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:
             "reason": wanted.part.expects is Expects.EXPLANATION and bool(_GIVES_A_REASON.search(words)),
             "length": math.log(min(len(words.encode()), 500) / 150),
             "news": min(news, 6) / 6,
-            "asks": words.endswith(("?", "？")),
+            "asks": is_question(words),
         }
         return Quote(words, hit, start, its_terms, own | in_title, signals, header)
 
@@ -204,7 +204,7 @@ def _quotable(hit: Hit, gap: float) -> Iterator[Quote]:
             header if is_row else "",
             with_previous=wanted.coverage(own.union(*found[max(first - 1, 0) : first])),
             with_next=wanted.coverage(own.union(*found[last : last + 2])),
-            follows_a_question=text[:start].rstrip().endswith(("?", "？")),
+            follows_a_question=is_question(text[:start].rstrip()),
             whole=is_complete(words),
             lead=hit.passage.is_first and first == 0,
         )

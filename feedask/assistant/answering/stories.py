@@ -106,10 +106,10 @@ def in_fair_order(stories: list[Story]) -> list[Story]:
     return [story for _, _, story in sorted(ranked, key=lambda each: each[:2])]
 
 
-def bears_out(passage: Passage, line: str) -> bool:
-    """Another report of a story is cited for a line only if it gives the line's amounts too."""
+def bearing_out(line: str, reports: Sequence[tuple[Passage, str]]) -> tuple[tuple[Passage, str], ...]:
+    """The other reports of a story that may be cited for a line: those that give its amounts too."""
     amounts = {figure.key for figure in figures(line) if figure.is_amount}
-    return amounts <= figure_keys(f"{passage.article.title} {passage.text}")
+    return tuple((p, text) for p, text in reports if amounts <= figure_keys(f"{p.article.title} {p.text}"))
 
 
 def story_lines(stories: list[Story], library: Library) -> list[Excerpt]:

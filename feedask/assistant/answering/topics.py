@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from feedask.assistant.answering.candidates import Candidate, as_leads, dated, headline, rank_articles, telling_sentence
 from feedask.assistant.answering.facts import filter_notes
-from feedask.assistant.answering.stories import REPORTS_CITED, bears_out, group_stories, in_fair_order, story_lines
+from feedask.assistant.answering.stories import REPORTS_CITED, bearing_out, group_stories, in_fair_order, story_lines
 from feedask.assistant.evidence import Evidence, Excerpt
 from feedask.assistant.journal import Journal
 from feedask.assistant.question.parsed import Question
@@ -65,7 +65,7 @@ def gather_topic(question: Question, tools: Tools, journal: Journal) -> Evidence
 def _lines_for(reports: list[tuple[Passage, str]], question: Question) -> list[Excerpt]:
     """One for a story, and one more for each report that does not bear it out."""
     (passage, text), *others = reports
-    agreeing = tuple((other, words) for other, words in others if bears_out(other, text))
+    agreeing = bearing_out(text, others)
     line = Excerpt(passage, text, dated(question, passage.article), also=agreeing)
     differing = [other for other in others if other not in agreeing]
     return [line, *_lines_for(differing, question)] if differing else [line]
@@ -105,10 +105,10 @@ def gather_news(question: Question, tools: Tools, journal: Journal) -> Evidence:
     shown = question.already_shown
     articles = tools.library.recent(within, MOST_IN_A_PERIOD if within.is_dated else NEWEST + shown)
     stories = in_fair_order(group_stories(articles, tools.retriever))[shown:]
-    excerpts = story_lines(stories[:NEWS_STORIES], tools.library)
-    for n, line in enumerate(excerpts):
-        agreeing = tuple((passage, text) for passage, text in line.also if bears_out(passage, line.text))
-        excerpts[n] = line._replace(label=dated(question, line.passage.article), also=agreeing)
+    excerpts = [
+        line._replace(label=dated(question, line.passage.article), also=bearing_out(line.text, line.also))
+        for line in story_lines(stories[:NEWS_STORIES], tools.library)
+    ]
     notes, total = filter_notes(question, tools, within), tools.library.count(within)
     if len(stories) > NEWS_STORIES and within.is_dated:
         notes.append(say(question.language, "more_articles", count=len(stories) - NEWS_STORIES + total - len(articles)))

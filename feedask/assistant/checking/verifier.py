@@ -15,6 +15,7 @@ from feedask.assistant.checking.polarity import is_negated
 from feedask.assistant.checking.rules import Fault
 from feedask.assistant.checking.word_check import tied_run, word_fault
 from feedask.text.figures import figure_keys
+from feedask.text.quotable import is_question
 from feedask.text.terms import fold, squash, terms
 from feedask.text.words import subject_of
 
@@ -56,15 +57,11 @@ def by_form(pair: Comparison) -> Verdict | None:
         if fault := rule(pair):
             return Verdict(fault)
     for run, _ in pair.runs(3):
-        if squash(run.text) == squash(pair.claim) and _asks(run.text) == _asks(pair.claim):
+        if squash(run.text) == squash(pair.claim) and is_question(run.text) == is_question(pair.claim):
             return Verdict(None, Check.VERBATIM, quotes={run.passage: run.text})
     if quotes := _naming_articles(pair) or _bare_figure(pair):
         return Verdict(None, Check.SUPPORTED, quotes=quotes)
     return None if pair.terms else Verdict(Fault("uncovered"))
-
-
-def _asks(sentence: str) -> bool:
-    return sentence.endswith(("?", "？"))
 
 
 def _naming_articles(pair: Comparison) -> dict[int, str]:

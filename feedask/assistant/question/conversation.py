@@ -8,7 +8,7 @@ from feedask.assistant.question.objections import corrected_value
 from feedask.assistant.question.parsed import Context, Expects, Kind, Question
 from feedask.assistant.question.pointing import pointing_at_an_article, pronoun_in
 from feedask.assistant.question.repeating import LISTING_KINDS, again, what_about, with_other_limits
-from feedask.assistant.question.wording import Wording, expected_by
+from feedask.assistant.question.wording import as_a_fact, expected_by, reread_as_a_fact
 from feedask.messages import say
 from feedask.store.library import Library
 from feedask.text.terms import fold
@@ -39,8 +39,7 @@ def in_conversation(question: Question, last: Answer | None, library: Library) -
         return follow_up
     could_ask_a_fact = question.kind is Kind.FIND or question.whole.expects or what_about(question.text)
     if question.kind is not Kind.FACT and could_ask_a_fact and leans_on_context(question):
-        fact = _as_a_fact(question.searched_text, question, library)
-        question = replace(fact, respelled=question.respelled)
+        question = reread_as_a_fact(question, library)
     return replace(question, context=last.context) if question.kind is Kind.FACT and not question.parts else question
 
 
@@ -56,17 +55,12 @@ def _as_the_first(question: Question) -> Question:
     return question
 
 
-def _as_a_fact(words: str, typed: Question, library: Library) -> Question:
-    """The question that `words` ask, standing in for the one that was typed."""
-    return replace(Wording(words, library.sources.values(), typed.now).question(), text=typed.text)
-
-
 def _as_a_correction(question: Question, last: Answer, library: Library) -> Question | None:
     value = corrected_value(question.text, last)
     if value is None:
         return None
     return replace(
-        _as_a_fact(last.context.question or last.question, question, library),
+        as_a_fact(last.context.question or last.question, question, library),
         kind=Kind.CORRECTION,
         language=question.language,
         correction=value,
@@ -85,10 +79,10 @@ def _asking_for_more(question: Question, last: Answer) -> Question | None:
 
 def _naming_the_same_articles(question: Question, last: Answer) -> Question | None:
     """For "list them" after a count, and "how many?" after a list."""
-    words = words_of(question.text)
-    starts_afresh = any(word in _EVERYTHING or request_sort(word) in ("article", "topic") for word in words)
-    if last.kind not in LISTING_KINDS or subject_of(question.text) or question.whole.periods or starts_afresh:
+    if last.kind not in LISTING_KINDS or subject_of(question.text) or question.whole.periods:
         return None
+    if any(word in _EVERYTHING or request_sort(word) in ("article", "topic") for word in words_of(question.text)):
+        return None  # It starts afresh.
     if question.kind is Kind.COUNT or re.search("how many|多少|几个", fold(question.text)):
         return again(question, replace(last.context, kind=Kind.COUNT, shown=0))
     if question.kind is Kind.LIST or (last.kind is Kind.COUNT and question.whole.expects is Expects.NAME):
@@ -101,7 +95,7 @@ def _as_a_clarification(question: Question, last: Answer, library: Library) -> Q
     was_asked_back = last.status is Status.CLARIFY and not last.context.awaits_correction
     if not was_asked_back or not pronoun_in(fold(last.question)) or question.whole.expects:
         return None
-    asked = _as_a_fact(last.question, question, library)
+    asked = as_a_fact(last.question, question, library)
     whole = replace(asked.whole, background=question.text)
     return replace(asked, whole=whole, context=Context(last.question, question.text))
 

@@ -77,11 +77,11 @@ def _kind_of(question: Question, wording: Wording, credits: list[Credit], librar
     asks_who = question.whole.expects is Expects.NAME
     if kind is Kind.FACT and not credits and not asks_who and unknown_writer(wording.text, library):
         return Kind.LIST
-    # With no detail to look for, what one source says about a subject is what it has reported on it.
-    is_broad = len(words_of(subject_of(blanked(wording.text, credits)))) <= BROAD_SUBJECT
     names_one_source = len(credits) == len(question.named_sources) == 1
-    if kind in (Kind.FACT, Kind.COMPARE) and names_one_source and is_broad and _SAYS_ABOUT.search(outline):
-        return Kind.TOPIC
+    if kind in (Kind.FACT, Kind.COMPARE) and names_one_source and _SAYS_ABOUT.search(outline):
+        # With no detail to look for, what one source says about a subject is what it has reported on it.
+        subject = subject_of(blanked(wording.text, credits))
+        return Kind.TOPIC if len(words_of(subject)) <= BROAD_SUBJECT else kind
     return kind
 
 

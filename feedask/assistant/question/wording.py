@@ -182,3 +182,12 @@ def read_wording(text: str, library: Library, now: datetime) -> tuple[Wording, Q
     corrections = find_corrections(text, library)
     wording = Wording(respell(text, corrections), library.sources.values(), now)
     return wording, replace(wording.question(), text=text, respelled=corrections)
+
+
+def as_a_fact(words: str, typed: Question, library: Library) -> Question:
+    """The question that `words` ask, standing in for the one that was typed."""
+    return replace(Wording(words, library.sources.values(), typed.now).question(), text=typed.text)
+
+
+def reread_as_a_fact(question: Question, library: Library) -> Question:
+    return replace(as_a_fact(question.searched_text, question, library), respelled=question.respelled)

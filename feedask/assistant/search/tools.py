@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from feedask.assistant.question.bounds import read_bound
 from feedask.assistant.question.parsed import Question
@@ -20,9 +20,6 @@ from feedask.store.library import Library
 from feedask.store.records import Article, Filter, Passage, Version
 from feedask.text.passages import cut_passages, table_header
 from feedask.text.plain import iso
-
-if TYPE_CHECKING:
-    pass
 
 PAGE_BYTES = 6000
 

@@ -97,9 +97,8 @@ class ModelClient:
         deadline, sending = time.monotonic() + seconds, asyncio.create_task(self._send(request))
         while not sending.done():
             if cancelled.is_set() or time.monotonic() >= deadline:
-                raise ModelError(
-                    Failure.CANCELLED if cancelled.is_set() else Failure.TIME
-                )  # asyncio.run then cancels the task.
+                # asyncio.run then cancels the task.
+                raise ModelError(Failure.CANCELLED if cancelled.is_set() else Failure.TIME)
             await asyncio.wait([sending], timeout=min(POLL_SECONDS, deadline - time.monotonic()))
         return sending.result()
 
