@@ -28,6 +28,7 @@ class Evidence:
     is_sure: bool = True  # If not, the excerpts are only leads.
     total: int | None = None
     left_out: int = 0
+    stories_shown: int = 0  # Where a story may take several lines.
     notes: list[str] = field(default_factory=list)
     when_empty: str = "no_answer"  # The key of what to say if there is nothing.
 

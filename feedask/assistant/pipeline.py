@@ -141,7 +141,7 @@ class Assistant:
         answer.question, answer.understood, answer.language = question.text, question.searched_text, question.language
         answer.kind, answer.total, answer.reading = question.kind, evidence.total, reading_of(question, tools.library)
         answer.left_out = evidence.left_out
-        answer.context = context_after(question, answer)
+        answer.context = context_after(question, answer, evidence.stories_shown or len(answer.claims))
         answer.answer = f"{total_line(answer)}\n{answer.answer}".strip()
         answer.usage.seconds = round(self._clock() - started, 3)
         return answer

@@ -181,3 +181,21 @@ def test_asking_who_wrote_something_unheard_of_is_refused(bees):
 def test_a_relative_clause_describes_an_article_and_asks_nothing(samples):
     assert samples.ask("that article about a hacker who stole a crypto wallet").kind == "find"
     assert samples.ask("that article about the mayor, who is he?").kind == "fact"
+
+
+def test_more_of_a_timeline_skips_no_story_when_one_took_two_lines(shelf):
+    places = "Alder Birch Cedar Dunmore Elm Fern Gorse Hazel Ivy Juniper Kelp Larch".split()
+    calls = [post(f"Ferry visits {name}", f"The ferry stopped at {name} pier.", n) for n, name in enumerate(places, 1)]
+
+    def fares(euros, host):
+        return post(
+            "Gull Island ferry fares",
+            f"A ferry ticket for the Gull Island ferry costs {euros} euros.",
+            20,
+            link=f"https://{host}.example/",
+        )
+
+    shelf.put(a=[*calls, fares(16, "a")], b=[fares(14, "b")])
+    first, rest = shelf.ask("timeline of the ferry"), shelf.ask("timeline of the ferry", "more")
+    assert len(first.claims) == 11
+    assert len({each.article_id for each in first.citations + rest.citations}) == 14

@@ -57,8 +57,9 @@ def gather_topic(question: Question, tools: Tools, journal: Journal) -> Evidence
     if (left := len(everything) - shown - len(stories)) > 0:
         notes.append(say(question.language, "more_articles", count=left))
     journal.tell("found", count=len(about))
+    passages = [excerpt.passage for excerpt in excerpts]
     return Evidence(
-        question, [excerpt.passage for excerpt in excerpts], excerpts=excerpts, notes=notes, when_empty="no_more"
+        question, passages, excerpts=excerpts, stories_shown=len(stories), notes=notes, when_empty="no_more"
     )
 
 

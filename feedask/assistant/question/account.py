@@ -30,7 +30,8 @@ def reading_of(question: Question, library: Library) -> list[str]:
     return parts
 
 
-def context_after(question: Question, answer: Answer) -> Context:
+def context_after(question: Question, answer: Answer, shown: int) -> Context:
+    """`shown` is how many articles or stories the answer has gone through."""
     before = question.context
     cited = [answer.citations[claim.citations[0] - 1].article_id for claim in answer.claims if claim.citations]
     article_ids = list(dict.fromkeys(cited or [lead["article_id"] for lead in answer.related]))
@@ -50,7 +51,7 @@ def context_after(question: Question, answer: Answer) -> Context:
         until=limits.until,
         source_ids=list(limits.source_ids or ()),
         bylines=list(question.bylines),
-        shown=(before.shown if before else 0) + len(answer.claims),
+        shown=(before.shown if before else 0) + shown,
         kind=question.kind,
     )
 
