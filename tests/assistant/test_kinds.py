@@ -2,6 +2,7 @@
 
 import pytest
 
+from feedask.assistant.question.kinds import FITTED, chances
 from tests.support import content, item, rss
 
 
@@ -199,3 +200,9 @@ def test_more_of_a_timeline_skips_no_story_when_one_took_two_lines(shelf):
     first, rest = shelf.ask("timeline of the ferry"), shelf.ask("timeline of the ferry", "more")
     assert len(first.claims) == 11
     assert len({each.article_id for each in first.citations + rest.citations}) == 14
+
+
+def test_the_order_of_features_breaks_no_tie():
+    rest = [0.0] * (len(FITTED) - 2)
+    weights = {"a": [0.1, 0.3, *rest], "b": [0.2, 0.2, *rest], "c": [0.3, 0.1, *rest]}
+    assert chances(["a", "b", "c"], weights) == chances(["c", "b", "a"], weights)

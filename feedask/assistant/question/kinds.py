@@ -38,7 +38,8 @@ def features(wording: str, expects: str) -> set[str]:
 
 def chances(found: set[str], weights: dict[str, list[float]]) -> dict[Kind, float]:
     rows = [weights[feature] for feature in found if feature in weights]
-    scores = [sum(column) for column in zip(*rows, strict=True)]
+    # A set's order differs between runs, and would tip a plain sum where two kinds tie.
+    scores = [math.fsum(column) for column in zip(*rows, strict=True)]
     odds = [math.exp(score - max(scores)) for score in scores]
     return {kind: each / sum(odds) for kind, each in zip(FITTED, odds, strict=True)}
 
